@@ -71,7 +71,7 @@ def _where_to_bite(boards: pd.DataFrame, settings: ChompStudy) -> Answer:
     if counts.max() >= 4:
         most = f"Four or more: {listing(boards.board[counts >= 4])}."
     ranked = boards.sort_values(["winning_move_count", "positions"], ascending=[False, True])
-    table = ranked.head(max(_BOARDS_LISTED, len(many)))
+    table = ranked.head(_BOARDS_LISTED)
     alone = (boards.source == _ALONE).sum()
     return Answer(
         "Where must one bite?",
@@ -83,8 +83,8 @@ def _where_to_bite(boards: pd.DataFrame, settings: ChompStudy) -> Answer:
         f"Every board that fits in {listing(f'{rows}x{columns}' for rows, columns in settings.boards)} is "
         "solved exactly, and a board and its mirror image count once. Rows and columns count from 0, the "
         f"poisoned corner. The first moves of {len(boards) - alone:,} boards are checked against a second "
-        f"source, and {alone:,} rest on {_ALONE}. The table has every board with three or more, then the "
-        "smallest with the next most; chomp.csv has all.",
+        f"source, and {alone:,} rest on {_ALONE}. The table has the boards with the most, "
+        "the smallest first; chomp.csv has all.",
         f"Of {len(boards):,} Chomp boards, {(counts == 2).sum():,} have two winning first moves and "
         f"{_three_or_more(many)}. {most}",
     )
@@ -107,6 +107,7 @@ def _draw_counts(axes: Axes, boards: pd.DataFrame) -> None:
     axes.invert_yaxis()
     if boards["columns"].max() > _WIDEST_LINEAR_MAP:
         axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
 
 
 def _draw_bites(axes: Axes, boards: pd.DataFrame) -> None:

@@ -61,14 +61,15 @@ def _winner(rings: pd.DataFrame) -> Answer:
             f"ring of {row.coins}: take {row.winning_takes.replace(' ', ' or ')}" for row in won.itertuples()
         ]
         table.append((take, play, found.coins.max(), _spans(won.coins), _shortened(takes, 4, "; ")))
-    axes.set_yticks(range(len(variants)), [f"take up to {take}, {play}" for (take, play), _ in variants])
+    axes.set_yticks(range(len(variants)), [f"Take up to {take}, {play}" for (take, play), _ in variants])
     axes.set(xlabel="Coins in the ring", ylim=(len(variants) - 0.5, -0.5))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(False)
     figure.legend(loc="outside upper right", ncols=2)
 
     take, _, largest, winners, _ = table[0]
-    finding = f"Of the rings up to {largest:,}, the first player wins those of {winners} coins"
+    finding = f"Of the rings up to {largest:,}, with takes up to {take}, "
+    finding += f"the first player wins those of {winners} coins"
     finding += (
         ", and the second player all others." if len(variants[0][1].query("not first_player_wins")) else "."
     )
@@ -95,13 +96,16 @@ def _row_values(rows: pd.DataFrame, periods: pd.DataFrame) -> Answer:
     drawn = periods[:_ROW_PANELS]
     figure, panels = new_figure(len(drawn))
     for axes, row in zip(panels, drawn.itertuples(), strict=True):
-        values, title = rows[rows["take"] == row.take], f"take up to {row.take}"
+        values, title = rows[rows["take"] == row.take], f"Take up to {row.take}"
         if pd.notna(row.period):
             values = values[values.length <= row.period_start + _PERIODS_DRAWN * row.period]
             axes.axvline(row.period_start, color=GREY, linestyle="--")
             title += f": periodic from row {row.period_start:.0f}"
-        axes.plot(values.length, values.grundy, ".", markersize=min(6, 150 / len(values) ** 0.5))
+        size = min(8, max(1.2, 200 / len(values) ** 0.5))
+        axes.plot(values.length, values.grundy, ".", markersize=size, markeredgewidth=0)
         axes.set(xlabel="Coins in the row", ylabel="Grundy value", title=title)
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     verdicts = [
         f"With takes up to {row.take}, **no period can be proven** from rows of up to {row.longest_row:,} "

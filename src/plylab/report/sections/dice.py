@@ -124,11 +124,10 @@ def _strength(matches: pd.DataFrame) -> Answer:
             unbounded if pd.isna(elo) else 100 / (1 + 10 ** (-elo / 400))
             for elo, unbounded in ((row.elo_low, 0), (row.elo_high, 100))
         )
-        share = 100 * row.wins / row.games
         undecided = ", too few to tell them apart" if low <= 50 <= high else ""
         sentences.append(
-            f"{code(row.agent)} wins **{share:.3g}%** against {code(row.opponent)} "
-            f"in {row.games:,} games{undecided}."
+            f"{code(row.agent)} wins **{row.wins:,} of {row.games:,}** games against "
+            f"{code(row.opponent)}{undecided}."
         )
         table.append((row.agent, row.opponent, row.games, row.wins, f"{low:.1f} to {high:.1f}"))
     return Answer(

@@ -97,11 +97,11 @@ def _value(row: Any) -> str:
 
 
 def _deepest(sizes: pd.DataFrame) -> tuple[str, str]:
-    if not len(sizes):
+    if not len(sizes) or not sizes.estimate.any():
         return "", ""
-    counted, last = sizes[sizes["count"].notna()], sizes.iloc[-1]
+    counted, last = sizes[sizes["count"].notna()], sizes[sizes.estimate > 0].iloc[-1]
     count = f"perft({counted.depth.iloc[-1]}) = {int(counted['count'].iloc[-1]):,}" if len(counted) else ""
-    return count, f"perft({last.depth}) = {number(last.estimate)} ± {number(last.high - last.estimate, 2)}"
+    return count, f"perft({last.depth}) ≈ {number(last.estimate)} ± {number(last.high - last.estimate, 2)}"
 
 
 def _growth(sizes: pd.DataFrame) -> Figure:

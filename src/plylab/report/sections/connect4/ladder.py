@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from plylab.config.connect4 import LADDER, OVERALL, Connect4Study, with_budget
 from plylab.report.answers import Answer, Frames, Section
@@ -92,18 +93,8 @@ def _worth_of_time(ratings: pd.DataFrame, settings: Connect4Study) -> Answer:
     budgets = {*range(1, max(settings.ladder.depths) + 1), *settings.depths, *settings.times}
     families = {with_budget(name, budget): name for name in (agent, *settings.agents) for budget in budgets}
     ratings = ratings.assign(plies=_depths(ratings.agent)).sort_values(["plies", "ms_per_move"])
-    figure, [axes] = new_figure(height=4.4)
-    for family, rows in ratings.groupby(ratings.agent.map(families).fillna(ratings.agent)):
-        draw_elo(axes, rows.ms_per_move, rows, label=label(family), **look(family))
-    own = ratings[ratings.agent.map(families) == agent]
-    axes.plot("ms_per_move", "elo", data=own[own.plies.notna()], color=look(agent)["color"], label="_line")
-    for row in own.itertuples():
-        budget = row.agent.partition(":")[2].partition(",")[0]
-        axes.annotate(budget, (row.ms_per_move, row.elo), (-4, 5), textcoords="offset points", ha="right")
-    logarithmic_milliseconds(axes)
-    axes.set(title=f"Labels give the depth or time of {label(agent)}", ylabel="Elo, with 95% interval")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-
+    ratings = ratings.assign(family=ratings.agent.map(families).fillna(ratings.agent))
+    own = ratings[ratings.family == agent]
     cheapest, dearest = own.iloc[0], own.loc[own.ms_per_move.idxmax()]
     verdict = (
         f"From {code(cheapest.agent)} at {number(cheapest.ms_per_move, 2)} ms a move to "
@@ -126,7 +117,7 @@ def _worth_of_time(ratings: pd.DataFrame, settings: Connect4Study) -> Answer:
     return Answer(
         question="How much strength does CPU time buy?",
         verdict=verdict,
-        figure=figure,
+        figure=_time_figure(ratings, agent),
         table=table,
         method=(
             "One Bradley-Terry fit to the ladder of depths, the round robins and the matches that link them, "
@@ -134,3 +125,32 @@ def _worth_of_time(ratings: pd.DataFrame, settings: Connect4Study) -> Answer:
             "only. At the smallest depths the fixed cost of starting a search is much of the time."
         ),
     )
+
+
+def _time_figure(ratings: pd.DataFrame, agent: str) -> Figure:
+    """Depths are labelled above the line and times below it, since both can land on one spot."""
+    figure, [axes] = new_figure(height=4.4)
+    ratings = ratings.assign(seconds=[parse_agent(name).budget.seconds or 0 for name in ratings.agent])
+    for family, rows in ratings.groupby("family"):
+        style = look(family)
+        axes.plot([], [], linestyle="none", label=label(family), **style)
+        for timed, points in rows.groupby(rows.seconds > 0):
+            draw_elo(axes, points.ms_per_move, points, mfc="white" if timed else style["color"], **style)
+
+    def mark(text: str, milliseconds: float, elo: float, rise: int) -> None:
+        axes.annotate(
+            text, (milliseconds, elo), (0, rise), textcoords="offset points", ha="center", va="center"
+        )
+
+    rungs = ratings[(ratings.family == agent) & ratings.plies.notna()]
+    axes.plot(rungs.ms_per_move, rungs.elo, color=look(agent)["color"])
+    for row in rungs.itertuples():
+        mark(f"{row.plies:.0f}", row.ms_per_move, row.elo_high, 9)
+    for seconds, rows in ratings[ratings.seconds > 0].groupby("seconds"):
+        mark(f"{1000 * seconds:g}ms", rows.ms_per_move.median(), rows.elo_low.min(), -11)
+    logarithmic_milliseconds(axes)
+    axes.margins(y=0.08)
+    axes.set_title(f"Numbers are depths of {label(agent)}; hollow marks have a time limit")
+    axes.set_ylabel("Elo, with 95% interval")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return figure

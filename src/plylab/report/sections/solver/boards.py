@@ -2,7 +2,6 @@
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from plylab.config.solver import SolverStudy
 from plylab.published.connect4 import LENGTHS_SOURCE, PERFECT_PLAY, WINNERS_SOURCE
@@ -10,6 +9,7 @@ from plylab.report.answers import Answer, Section, check_equal
 from plylab.report.prose import listing, number
 from plylab.report.style import BLUE, GREY, ORANGE, new_figure
 
+_MOST_LEVEL_LABELS = 20
 _OUTCOMES = {
     "win": ("first player wins", BLUE, "^"),
     "loss": ("second player wins", ORANGE, "v"),
@@ -74,23 +74,15 @@ def _table(boards: pd.DataFrame) -> pd.DataFrame:
 
 def _figure(boards: pd.DataFrame) -> Figure:
     figure, [axes] = new_figure()
-    cells, nodes = boards["columns"] * boards["rows"], boards["nodes"].clip(lower=1)
+    boards = boards.assign(cells=boards["columns"] * boards["rows"]).sort_values(["cells", "columns"])
+    boards = boards.assign(place=range(len(boards)), nodes=boards["nodes"].clip(lower=1))
     for outcome, (name, colour, marker) in _OUTCOMES.items():
-        if (chosen := boards["outcome"] == outcome).any():
-            axes.scatter(cells[chosen], nodes[chosen], color=colour, marker=marker, label=name)
-    for board, row in boards.iterrows():
-        wide = row["columns"] >= row["rows"]  # a board and its transpose would overlap
-        axes.annotate(
-            str(board),
-            (cells[board], nodes[board]),
-            xytext=(0, 9 if wide else -10),
-            textcoords="offset points",
-            ha="center",
-            va="center",
-            fontsize=8,
-        )
-    axes.set(yscale="log", xlabel="Cells on the board", ylabel="Nodes searched", title="The work of a proof")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.margins(0.04, 0.1)
+        if len(chosen := boards[boards["outcome"] == outcome]):
+            axes.scatter(chosen["place"], chosen["nodes"], s=40, color=colour, marker=marker, label=name)
+    axes.set_xticks(
+        boards["place"], boards.index, fontsize=9, rotation=90 * (len(boards) > _MOST_LEVEL_LABELS)
+    )
+    axes.set(yscale="log", xlabel="Board (columns x rows), from the fewest cells to the most")
+    axes.set(ylabel="Nodes searched", title="The work of a proof")
     axes.legend(loc="upper left")
     return figure
