@@ -1,5 +1,8 @@
 import multiprocessing
+import os
+import resource
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +12,7 @@ from plylab.arena.openings import random_openings
 from plylab.arena.ratings import joint_ratings
 from plylab.arena.records import read_games
 from plylab.arena.replay import replay
-from plylab.errors import InputError
+from plylab.errors import InputError, PlylabError
 from plylab.games.loader import load_game
 
 
@@ -164,3 +167,14 @@ def test_matches_can_be_rated_jointly():
     strong, weak = joint_ratings([result], anchor="random")
     assert (strong.agent, weak.elo) == ("table:2", 0)
     assert strong.low > 100
+
+
+def test_more_workers_than_the_system_allows_are_explained():
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with Path(os.devnull).open() as probe:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (probe.fileno() + 8, limits[1]))
+    try:
+        with pytest.raises(PlylabError, match=r"cannot start 1,024 worker processes.*fewer threads"):
+            play_match("tictactoe", "random", "random", games=1024, openings=[], threads=1024)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

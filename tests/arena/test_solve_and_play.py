@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 from plylab.arena.agents import make_agent
-from plylab.arena.human import computer_player
+from plylab.arena.opponent import computer_player
 from plylab.arena.play import play_game
-from plylab.arena.solving import SearchSolver, solve
+from plylab.arena.search_solver import SearchSolver
+from plylab.arena.solving import solve
 from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, LOSS, WIN
@@ -88,6 +89,30 @@ def test_a_search_that_cannot_finish_names_the_limit(monkeypatch):
     monkeypatch.setattr("plylab.search.searcher.MAX_NODES_TO_END", 10)
     with pytest.raises(InputError, match=r"too large to solve.*engine:1s"):
         solve("tictactoe")
+
+
+def test_a_fault_in_the_search_is_not_passed_off_as_a_limit(monkeypatch):
+    def fail(*_):
+        raise InputError("game.py, line 3 cannot be compiled")
+
+    monkeypatch.setattr("plylab.search.root.Root.compile", fail)
+    with pytest.raises(InputError, match="cannot be compiled"):
+        solve("tictactoe")
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "sides"),
+    [
+        ("tictactoe", ["--position", "X........"], "O (human) against X (random)"),
+        ("tictactoe", ["--position", "X........", "--moves", "4"], "X (human) against O (random)"),
+        ("connect4", ["--position", "445"], "O (human) against X (random)"),
+        ("backgammon", ["--position", "start roll 31", "--moves", "8/5 6/5"], "O (human) against X (random)"),
+        ("stones:9", ["--moves", "1"], "second player (human) against first player (random)"),
+        ("stones:9", ["--position", "8"], "first player (human) against second player (random)"),
+    ],
+)
+def test_the_sides_are_named_as_the_position_tells(cli, game, start, sides):
+    assert sides in cli("play", game, "human", "random", *start).out
 
 
 def test_perfect_takes_a_win_at_once_and_never_hurries_to_lose():

@@ -5,7 +5,7 @@ import pytest
 
 from naive.impartial import ALLOWED, bites, coin_moves, stone_takes
 from plylab.errors import IllegalError, InputError
-from plylab.games.chomp import row_lengths
+from plylab.games.chomp import positions_within, row_lengths
 from plylab.games.coin_pictures import numbered_row, ring
 from plylab.games.loader import load_game
 
@@ -157,3 +157,14 @@ def test_a_ring_too_large_for_the_terminal_shares_cells():
 
 def test_a_row_is_numbered():
     assert numbered_row("..OOOOOOOOOO") == "..OOOOOOOOOO\n012345678901\n0         10"
+
+
+@pytest.mark.parametrize("rows", ["0", "4", "4 4 4", "4 2 1", "3 3"])
+def test_chomp_counts_the_positions_that_can_follow(rows):
+    game = load_game("chomp:3x4")
+    bar = game.parse(rows)
+    seen, new = set(), {bar}
+    while new:
+        seen |= new
+        new = {game.play(at, move) for at in new for move in game.legal_moves(at)} - seen
+    assert positions_within(bar) == len(seen)

@@ -137,6 +137,8 @@ def test_a_very_long_game_is_searched_to_a_depth():
         ("coins:100", "table:2", "62"),
         ("coins:40", "minimax", "far more than the limit of 200,000,000 nodes.*`perfect`"),
         ("coins:40", "alphabeta", "far more than the limit"),
+        ("coins:40", "table", "far more than the limit"),
+        ("chomp:17x17", "mtdf", "far more than the limit"),
         ("connect4", "minimax", "far more than the limit"),
         ("stones:1000000", "table", "1,000,000 plies, and the limit is 4,095"),
         ("stones:100000,take=primes", "table:500", "at most 217 plies deep"),
@@ -160,6 +162,20 @@ def test_the_forecast_refuses_no_search_that_would_finish(name, agent):
     game = load_game(name)
     nodes = searcher(agent, game).search([game.start]).nodes
     assert not is_far_beyond(game, game.start, nodes, pruning=agent == "alphabeta")
+
+
+@pytest.mark.parametrize("agent", ["table", "ordered", "mtdf", "engine"])
+@pytest.mark.parametrize(
+    "name", ["coins:17,take=1", "coins:13,take=2", "coins:13,play=misere", "coins:12,take=12", "chomp:6x9"]
+)
+def test_a_games_floor_lies_under_what_a_search_with_a_table_needs(name, agent):
+    game = load_game(name)
+    assert 0 < game.least_nodes_to_end(game.start) < searcher(agent, game).search([game.start]).nodes / 4
+
+
+def test_a_small_position_of_a_large_game_is_still_searched():
+    game = load_game("coins:40")
+    assert searcher("table", game).search([game.parse("OOO" + "." * 37)]).mate_in == 1
 
 
 def test_a_finished_game_is_refused():

@@ -9,7 +9,7 @@ from plylab.errors import InputError
 from plylab.games.protocol import Game
 from plylab.search.result import SearchResult
 from plylab.specs.agents import AGENT_CLASSES, DICE_AGENTS, SEARCH_AGENTS, AgentSpec, parse_agent
-from plylab.text import split_spec
+from plylab.specs.games import is_chess
 
 
 class Agent(Protocol):
@@ -46,7 +46,7 @@ def check_suits(game: Game, spec: AgentSpec) -> None:
         raise InputError(f"{spec.name} cannot play {game.name}, which has dice. Try one of: {suitable}")
     if not game.has_dice and spec.name in DICE_AGENTS:
         raise InputError(f"{spec.name} is for games with dice, and {game.name} has none. Try alphabeta")
-    if spec.name == "uci" and split_spec(game.name)[0] != "chess":
+    if spec.name == "uci" and not is_chess(game.name):
         raise InputError(f"a uci engine plays chess, not {game.name}")
 
 

@@ -1,11 +1,10 @@
 """One agent's choice in one position."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
 
 from plylab.arena.agents import check_suits, make_agent
+from plylab.arena.loop import name_line
 from plylab.errors import IllegalError, InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
@@ -60,7 +59,8 @@ def best_move(
     else:
         with closing(make_agent(game, spec)) as player:
             result = player.choose(history, seed)
-    variation = () if before_roll else _names(game, history[-1], result.principal_variation or [result.move])
+    expected = () if before_roll else result.principal_variation or (result.move,)
+    variation = tuple(name_line(game, history[-1], expected))
     return BestMove(
         move=None if before_roll else variation[0],
         value=result.value,
@@ -72,11 +72,3 @@ def best_move(
         principal_variation=variation,
         trace=drawing,
     )
-
-
-def _names(game: Game, position: Any, moves: Sequence[int]) -> tuple[str, ...]:
-    names = []
-    for move in moves:
-        names.append(game.move_name(position, move))
-        position = game.play(position, move)
-    return tuple(names)

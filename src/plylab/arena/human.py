@@ -7,21 +7,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
-from math import comb
 from typing import Any
 
 from plylab.arena.agents import Agent, make_agent
+from plylab.arena.opponent import computer_player
 from plylab.errors import InputError, PlylabError
-from plylab.games.chomp import Chomp
-from plylab.games.coins import Coins
 from plylab.games.protocol import Game
-from plylab.games.stones import Stones
-from plylab.games.tictactoe import TicTacToe
 from plylab.search.result import SearchResult
 from plylab.specs.agents import AgentSpec
-from plylab.specs.impartial import MAX_MISERE_COINS
 
-_QUICK_CHOMP_POSITIONS = 10**10  # 18x18, a few seconds
 _MOVES_LISTED = 100
 
 
@@ -31,25 +25,6 @@ class QuitError(PlylabError):
 
 class UndoError(Exception):
     """The person wants their last move back."""
-
-
-def computer_player(game: Game) -> str:
-    """The default opponent and the source of hints: perfect play where that is quick, and else a search."""
-    if isinstance(game, Chomp):
-        _, rows, columns = game.start
-        exact = comb(rows + columns, rows) <= _QUICK_CHOMP_POSITIONS or not _is_compilable(game)
-    elif isinstance(game, Coins):
-        exact = not game.start.misere or game.start.size <= MAX_MISERE_COINS
-    else:
-        exact = isinstance(game, Stones | TicTacToe)
-    return "perfect" if exact else "engine:1s"
-
-
-def _is_compilable(game: Game) -> bool:
-    with suppress(InputError):
-        game.check_compilable()
-        return True
-    return False
 
 
 class HumanAgent:

@@ -1,13 +1,13 @@
 """The game loop: throw the dice, ask an agent, play its move, until the rules give a result."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from plylab.arena.agents import Agent
 from plylab.errors import IllegalError, InputError
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, Move
 from plylab.search.result import SearchResult
 from plylab.seeds import derive_seed
 
@@ -70,3 +70,12 @@ def retrace(game: Game, position: Any, moves: Sequence[str], dice: Sequence[int]
             step = Step(ply % 2, position, game.play(position, move), SearchResult(move))
             position = step.after
             yield step
+
+
+def name_line(game: Game, position: Any, moves: Iterable[Move]) -> list[str]:
+    """The names of moves that are played one after another from `position`."""
+    names = []
+    for move in moves:
+        names.append(game.move_name(position, move))
+        position = game.play(position, move)
+    return names

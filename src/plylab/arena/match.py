@@ -21,9 +21,9 @@ from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
 from plylab.seeds import derive_seed
 from plylab.specs.agents import DICE_AGENTS, SEARCH_AGENTS, AgentSpec, Budget, parse_agent
+from plylab.specs.limits import check_threads
 
 MAX_GAMES = 1_000_000
-MAX_THREADS = 256
 _PLIES_OF_A_SMALL_GAME = 25
 
 
@@ -105,8 +105,8 @@ def play_match(
     sprt = parse_sprt(sprt) if isinstance(sprt, str) else sprt
     if not 1 <= games <= MAX_GAMES:
         raise InputError(f"a match has from 1 to {MAX_GAMES:,} games, not {games:,}")
-    if threads is not None and not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
+    if threads is not None:
+        check_threads(threads)
     if save is not None:
         check_replaceable(Path(save))
     starts = _openings(game, position, moves, openings, games, seed)

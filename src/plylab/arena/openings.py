@@ -8,7 +8,7 @@ from typing import Any
 from plylab.arena.agents import make_agent
 from plylab.arena.loop import retrace
 from plylab.errors import InputError
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, fits_compiled_code
 from plylab.seeds import derive_seed
 
 _USUAL_PLIES = 4
@@ -115,9 +115,7 @@ def _random_line(game: Game, plies: int, draws: random.Random) -> tuple[tuple[st
 
 def _referee(game: Game) -> Callable[[list[Any]], int]:
     """Tells whether a short search proves a win for the side to move (1), a loss (-1) or neither (0)."""
-    try:
-        game.check_compilable()
-    except InputError:
+    if not fits_compiled_code(game):
         return lambda _history: 0
     agent = make_agent(game, _REFEREE)
 

@@ -10,9 +10,10 @@ from itertools import islice
 from typing import Any
 
 from plylab.arena.agents import Agent, make_agent
-from plylab.arena.human import HumanAgent, QuitError, UndoError, computer_player, instructions
+from plylab.arena.human import HumanAgent, QuitError, UndoError, instructions
 from plylab.arena.loop import Step, play_out
-from plylab.arena.solving import PerfectAgent
+from plylab.arena.opponent import computer_player
+from plylab.arena.perfect import PerfectAgent
 from plylab.errors import InputError
 from plylab.games import coin_pictures
 from plylab.games.coins import Coins
@@ -52,9 +53,7 @@ def play_game(
     specs.append(parse_agent(second or (computer_player(game) if specs[0].name == "human" else "human")))
     opening = game.history(position, moves)
     draw = _artist(game, circle, numbered=any(spec.name == "human" for spec in specs))
-    # A position's text need not tell which side is which, so there the sides go by their order.
-    sides = deque(game.player_names if position is None else Game.player_names)
-    sides.rotate(len(opening) - 1 if position is None else 0)
+    sides = _sides(game, opening, from_start=position is None)
     with ExitStack() as stack:
         agents = [stack.enter_context(closing(make_agent(game, spec))) for spec in specs]
         for agent, side in zip(agents, sides, strict=True):
@@ -64,6 +63,14 @@ def play_game(
                 agent.check(opening[-1])
         names = [f"{side} ({spec.text})" for side, spec in zip(sides, specs, strict=True)]
         return _Host(game, agents, names, draw).run(opening, seed)
+
+
+def _sides(game: Game, opening: list[Any], from_start: bool) -> tuple[str, str]:
+    """The side to move and the other. Where nothing tells which is which, they go by their order."""
+    mover = game.side_to_move(opening[-1])
+    if mover is None and from_start:
+        mover = (len(opening) - 1) % 2
+    return Game.player_names if mover is None else (game.player_names[mover], game.player_names[1 - mover])
 
 
 def _artist(game: Game, circle: bool, numbered: bool) -> Callable[[Any], str]:

@@ -42,14 +42,18 @@ def in_order(
     pipes: list[Connection] = []
     processes = []
     try:
-        for _ in range(workers):
-            ours, theirs = context.Pipe()
-            pipes.append(ours)
-            process = context.Process(target=_serve, args=(workshop, theirs, pipes), daemon=True)
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # about idle threads
-                process.start()
-            processes.append(process)
-            theirs.close()
+        try:
+            for _ in range(workers):
+                ours, theirs = context.Pipe()
+                pipes.append(ours)
+                process = context.Process(target=_serve, args=(workshop, theirs, pipes), daemon=True)
+                with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                    process.start()  # the warning is about idle threads
+                processes.append(process)
+        except OSError as error:
+            raise PlylabError(
+                f"cannot start {workers:,} worker processes: {error.strerror}. Ask for fewer threads"
+            ) from None
         yield from _deal(tasks, pipes)
     finally:
         for process in processes:

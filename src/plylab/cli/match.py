@@ -19,7 +19,8 @@ from plylab.cli.common import (
     show,
 )
 from plylab.errors import InputError, PlylabError
-from plylab.text import parse_count, read_text, slug, split_spec
+from plylab.specs.games import is_chess
+from plylab.text import parse_count, read_text, slug
 
 if TYPE_CHECKING:
     from plylab.arena.match import MatchResult
@@ -61,7 +62,7 @@ def command(
     from plylab.games.loader import load_game
 
     rules = load_game(game)
-    if pgn and not _is_chess(rules):
+    if pgn and not is_chess(rules.name):
         raise InputError(f"PGN is for chess, not {rules.name}. The games are saved in any case")
     for option, other in (("--save", save), ("--openings", openings)):
         if pgn and other and pgn.resolve() == Path(other).resolve():
@@ -89,16 +90,12 @@ def command(
         write_pgn(pgn, rules, result)
 
 
-def _is_chess(game: "Game") -> bool:
-    return split_spec(game.name)[0] == "chess"
-
-
 def _read_openings(game: "Game", file: str | None) -> list[str] | None:
     if file is None:
         return None
     if file.lower() == "none":
         return []
-    if _is_chess(game):
+    if is_chess(game.name):
         from plylab.interop.epd import read_openings
 
         positions = read_openings(Path(file))

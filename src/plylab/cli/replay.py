@@ -7,6 +7,7 @@ import typer
 
 from plylab.cli.common import JsonOption, show
 from plylab.errors import InputError
+from plylab.specs.limits import check_range
 
 if TYPE_CHECKING:
     from plylab.arena.records import GameRecord
@@ -37,8 +38,7 @@ def command(
         return
     if not 1 <= number <= len(records):
         raise InputError(f"{file} holds games 1 to {len(records):,}, so there is no game {number}")
-    if not 0 <= delay <= _LONGEST_DELAY:
-        raise InputError(f"the delay must be from 0 to {_LONGEST_DELAY} seconds")
+    check_range("the delay, in seconds,", delay, 0, _LONGEST_DELAY)
     record = records[number - 1]
     rules = load_game(game or record.game)
     try:

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from plylab.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable, agent_code
 from plylab.config.fields import Count, Many, Size, Text, agent_among, one_of
 from plylab.config.solver import MAX_SOLVED_CELLS
-from plylab.config.study import Job, Settings, Study
+from plylab.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
 from plylab.errors import InputError
 from plylab.specs.agents import SEARCH_AGENTS, Budget, parse_agent, parse_budget
 from plylab.specs.games import CONNECT4_HEURISTICS, check_connect4_size
@@ -29,7 +29,6 @@ LADDER, LINKS, ORDERING, HEURISTICS, OVERALL = "ladder", "links", "ordering", "h
 """Values of the `tournament` column. The round robins go by their budgets."""
 
 _LINK_DEPTHS = (6, 8)
-_SLOW_JOB_MINUTES = 240
 
 
 def _time_limit(text: str) -> str:
@@ -168,7 +167,7 @@ class Connect4Study(Study):
 
     def _job(self, task: str, name: str, params: dict[str, Any], uses: tuple[str, ...] = ()) -> Job:
         board = "{}x{}".format(*self.board)
-        return Job(task, name, {**params, "board": board}, uses=uses, minutes=_SLOW_JOB_MINUTES)
+        return Job(task, name, {**params, "board": board}, uses=uses, minutes=SLOW_JOB_MINUTES)
 
 
 def tournament_title(tournament: str) -> str:

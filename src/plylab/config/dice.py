@@ -8,11 +8,10 @@ from pydantic import AfterValidator, Field
 
 from plylab.config.agents import affordable, agent_code
 from plylab.config.fields import Count, Many, agent_among
-from plylab.config.study import Job, Settings, Study
+from plylab.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
 from plylab.specs.agents import DICE_AGENTS
 
 _POSITIONS_PER_JOB = 12
-_SLOW_JOB_MINUTES = 240
 _DEEPEST = {"expectimax": 4, "star1": 4, "star2": 5, "engine": 5}
 
 
@@ -47,12 +46,12 @@ class DiceStudy(Study):
                 stop = min(first + _POSITIONS_PER_JOB, self.positions)
                 params = {"depth": depth, "agents": agents, "first": first, "stop": stop}
                 name = f"depth {depth}, positions {first + 1} to {stop}"
-                yield Job("search", name, params, minutes=_SLOW_JOB_MINUTES)
+                yield Job("search", name, params, minutes=SLOW_JOB_MINUTES)
         for opponent, agent in pairwise(self.ladder):
             yield Job(
                 "match",
                 f"{agent} against {opponent}",
                 {"agent": agent, "opponent": opponent, "games": self.games},
                 uses=agent_code(agent, opponent),
-                minutes=_SLOW_JOB_MINUTES,
+                minutes=SLOW_JOB_MINUTES,
             )

@@ -7,14 +7,13 @@ from pydantic import AfterValidator, Field, model_validator
 
 from plylab.config.agents import affordable, agent_code
 from plylab.config.fields import Count, Many, Size, agent_among
-from plylab.config.study import Job, Study
+from plylab.config.study import SLOW_JOB_MINUTES, Job, Study
 from plylab.errors import InputError
 from plylab.specs.agents import SEARCH_AGENTS
 from plylab.specs.games import CONNECT4_HEURISTICS, check_connect4_size
 
 MAX_SOLVED_CELLS = 45
 _POSITIONS_PER_JOB = 1000
-_SLOW_JOB_MINUTES = 240
 _PROCESS_MB = 400
 
 
@@ -65,7 +64,7 @@ class SolverStudy(Study):
                 f"solve {columns}x{rows}",
                 {"columns": columns, "rows": rows, "table_mb": self.table_mb},
                 memory_mb=_PROCESS_MB + self.table_mb,
-                minutes=_SLOW_JOB_MINUTES,
+                minutes=SLOW_JOB_MINUTES,
             )
         batches = tuple(self._batches()) if self.agents else ()
         yield from batches
@@ -76,7 +75,7 @@ class SolverStudy(Study):
                 {"agent": agent},
                 needs=batches,
                 uses=agent_code(agent),
-                minutes=_SLOW_JOB_MINUTES,
+                minutes=SLOW_JOB_MINUTES,
             )
 
     def _batches(self) -> Iterator[Job]:

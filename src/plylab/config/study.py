@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from plylab.errors import InputError, unknown
 
+SLOW_JOB_MINUTES = 240
+
 
 @dataclass(frozen=True)
 class Job:
@@ -23,6 +25,8 @@ class Job:
     """Jobs of the same study whose measurements the task gets as a list, in its `needs` parameter."""
     uses: tuple[str, ...] = ()
     """Code that the task loads by name, not by import: `plylab.x.y`, or the path of a user's `.py` file."""
+    user_game: str | None = None
+    """A game from a user's file that the task loads. It is tried before the run's first job starts."""
     memory_mb: int = 400
     minutes: int = 15
     """The time limit on a cluster, compiling included."""

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from plylab.arena.agents import make_agent
 from plylab.arena.loop import play_out
-from plylab.arena.solving import PerfectAgent, SearchSolver
+from plylab.arena.perfect import PerfectAgent
+from plylab.arena.search_solver import SearchSolver
 from plylab.games.chomp import Chomp
 from plylab.games.protocol import WIN
 from plylab.results import Measurement, Row, Tables

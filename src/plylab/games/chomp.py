@@ -12,16 +12,15 @@ That takes rows + columns bits, not their product. The move at a square is `row 
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 from plylab.errors import IllegalError, InputError
 from plylab.games.protocol import WIN, Game, Move, MoveBuffer
 from plylab.native.positions import position
-from plylab.specs.impartial import check_chomp_sides, check_options
-from plylab.text import parse_size
+from plylab.specs.impartial import ChompSpec
 
-_MOST_COMPILED_STEPS = 62
+_LEAST_NODES_A_POSITION = 0.1  # the searches measure from 2 to 40
 
 
 @position
@@ -71,6 +70,14 @@ def row_lengths(bar: Bar) -> list[int]:
     return [step - rows_below for rows_below, step in enumerate(steps_up)][::-1]
 
 
+def positions_within(bar: Bar) -> int:
+    """How many positions can follow from this one, itself and the empty one included."""
+    ways = [1]  # to fill the rows so far, from the bottom up, by the length of the highest
+    for length in reversed(row_lengths(bar)):
+        ways = list(accumulate(ways + [0] * (length + 1 - len(ways))))
+    return sum(ways)
+
+
 def _edge(lengths: Sequence[int]) -> int:
     return sum(1 << (length + rows_below) for rows_below, length in enumerate(reversed(lengths)))
 
@@ -80,17 +87,14 @@ class Chomp(Game):
     start: Bar
 
     def __init__(self, rows: int, columns: int) -> None:
-        check_chomp_sides(rows, columns)
-        self.name = f"chomp:{rows}x{columns}"
+        self._spec = ChompSpec(rows, columns)
+        self.name = self._spec.name
         self.start = Bar(_edge([columns] * rows), rows, columns)
         self.max_moves = self.max_plies = rows * columns
 
     @classmethod
     def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
-        check_options("chomp", options, ())
-        if not argument:
-            raise InputError("chomp needs the rows and columns of the board, as in chomp:8x10")
-        return cls(*parse_size(argument))
+        return cls(*ChompSpec.read(argument, options))
 
     def parse(self, text: str) -> Bar:
         """The lengths of the rows from the top, such as `5 3 3`. Rows left out are empty."""
@@ -139,9 +143,8 @@ class Chomp(Game):
         numbers = re.findall(r"[^\s,;()]+", text)
         return [" ".join(numbers[index : index + 2]) for index in range(0, len(numbers), 2)]
 
+    def least_nodes_to_end(self, position: Bar) -> float:
+        return _LEAST_NODES_A_POSITION * positions_within(position)
+
     def check_compilable(self) -> None:
-        if self.start.rows + self.start.columns > _MOST_COMPILED_STEPS:
-            raise InputError(
-                f"{self.name} is too large for the generic search: rows plus columns may be at most "
-                f"{_MOST_COMPILED_STEPS}. Use the agent `perfect` if one side is short, or else `random`."
-            )
+        self._spec.check_compilable("Use the agent `perfect` if one side is short, or else `random`.")

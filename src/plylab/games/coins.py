@@ -10,10 +10,9 @@ from typing import NamedTuple, Self
 from plylab.errors import IllegalError, InputError
 from plylab.games.protocol import LOSS, WIN, Game, Move, MoveBuffer
 from plylab.native.positions import position
-from plylab.specs.impartial import MAX_COINS, check_options, parse_play, parse_within
+from plylab.specs.impartial import CoinsSpec
 
-_MOST_COMPILED_COINS = 62
-_MOST_MOVES = 10**6
+_LEAST_GROWTH = 1.7  # of a search's nodes with each coin, measured for take=1. Larger takes give about 2
 
 
 @position
@@ -61,23 +60,15 @@ class Coins(Game):
     start: Ring
 
     def __init__(self, size: int, take: int = 3, play: str = "normal") -> None:
-        self.name = f"coins:{size}" + f",take={take}" * (take != 3) + ",play=misere" * (play == "misere")
+        self._spec = CoinsSpec(size, take, play)
+        self.name = self._spec.name
         self.start = Ring((1 << size) - 1, size, min(take, size), int(play == "misere"))
         self.max_moves = size * self.start.largest_take
         self.max_plies = size
-        if self.max_moves > _MOST_MOVES:
-            raise InputError(f"{self.name} is too large: coins times take may be at most {_MOST_MOVES:,}")
 
     @classmethod
     def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
-        check_options("coins", options, ("take", "play"))
-        if not argument:
-            raise InputError("coins needs the size of the ring, as in coins:10")
-        return cls(
-            parse_within("the number of coins", argument, MAX_COINS),
-            parse_within("the largest take", options.get("take", "3"), MAX_COINS),
-            parse_play(options.get("play", "normal")),
-        )
+        return cls(*CoinsSpec.read(argument, options))
 
     def parse(self, text: str) -> Ring:
         """A row as `render` draws it."""
@@ -127,10 +118,10 @@ class Coins(Game):
             return {(first + step) % size for step in range((last - first) % size + 1)}
         return set(numbers)
 
+    def least_nodes_to_end(self, position: Ring) -> float:
+        """The last take is left out: a search that sorts its moves sees that one at once."""
+        return _LEAST_GROWTH ** (position.coins.bit_count() - position.largest_take)
+
     def check_compilable(self) -> None:
-        if self.start.size > _MOST_COMPILED_COINS:
-            agent = "random" if self.start.misere else "perfect"
-            raise InputError(
-                f"{self.name} is too large for the generic search, which holds at most "
-                f"{_MOST_COMPILED_COINS} coins. Use the agent `{agent}`."
-            )
+        agent = "random" if self.start.misere else "perfect"
+        self._spec.check_compilable(f"Use the agent `{agent}`.")

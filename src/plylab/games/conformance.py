@@ -5,9 +5,8 @@ from pathlib import Path
 
 from plylab.errors import InputError
 from plylab.games.checks import checked_positions
-from plylab.games.checks.playouts import fits_compiled_code
 from plylab.games.loader import load_game
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, fits_compiled_code
 
 
 @dataclass(frozen=True)

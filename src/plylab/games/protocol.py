@@ -86,6 +86,10 @@ class Game:
         """A picture of the position for a terminal."""
         return str(tuple(position))
 
+    def side_to_move(self, position: Any) -> int | None:
+        """An index into `player_names`, or None if the position does not tell."""
+        return None
+
     def move_name(self, position: Any, move: Move) -> str:
         return str(move)
 
@@ -106,6 +110,10 @@ class Game:
 
     def check_compilable(self) -> None:
         """Raise an `InputError` naming the limit if this size does not fit compiled code's 64-bit words."""
+
+    def least_nodes_to_end(self, position: Any) -> float:
+        """Fewer nodes than a search to the end visits even with a table, so a hopeless one need not start."""
+        return 0
 
     def rolls(self, position: Any) -> list[tuple[Any, float]]:
         """With dice still to be thrown, each position that can follow and its probability. Else empty."""
@@ -138,3 +146,11 @@ class Game:
         """The positions that `--position` and `--moves` lead through. The last is the one meant."""
         first = self.start if position is None else self.parse(position)
         return self.line(first, self.split_moves(moves or ""))
+
+
+def fits_compiled_code(game: Game) -> bool:
+    try:
+        game.check_compilable()
+    except InputError:
+        return False
+    return True

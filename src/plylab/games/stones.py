@@ -5,24 +5,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from plylab.errors import InputError, choose
 from plylab.games.protocol import LOSS, WIN, Game, Move, MoveBuffer
 from plylab.native.jit import inline, kernel
 from plylab.native.positions import position
-from plylab.specs.impartial import (
-    MAX_STONES,
-    STONE_RULES,
-    check_options,
-    parse_play,
-    parse_stone_rule,
-    parse_within,
-)
+from plylab.specs.impartial import STONE_RULES, StonesSpec
+from plylab.specs.limits import parse_within
 
 DIVISORS, SQUARES, PRIMES, FIBONACCI, CUBES, TRIANGULAR = range(len(STONE_RULES))
 START_DIVISORS, LISTED = TRIANGULAR + 1, TRIANGULAR + 2
 
 _MOST_DIVISORS = 448  # of any number up to MAX_STONES
-_MOST_COMPILED_TAKE = 62
 _MOST_STONES_DRAWN = 60
 
 
@@ -134,12 +126,8 @@ class Stones(Game):
         else:
             rule, parameter = STONE_RULES.index(take), 0
         self.start = Pile(stones, rule, parameter, int(play == "misere"))
-        self.name = (
-            f"stones:{stones}"
-            + f",take={take}" * (take != "divisors")
-            + ",divides=start" * (divides == "start")
-            + ",play=normal" * (play == "normal")
-        )
+        self._spec = StonesSpec(stones, take, play, divides)
+        self.name = self._spec.name
         self.max_plies = self.max_moves = stones
         if rule in (DIVISORS, START_DIVISORS):
             self.max_moves = min(2 * isqrt(stones), _MOST_DIVISORS)
@@ -148,22 +136,11 @@ class Stones(Game):
 
     @classmethod
     def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
-        check_options("stones", options, ("take", "divides", "play"))
-        if not argument:
-            raise InputError("stones needs the size of the pile, as in stones:10")
-        take = parse_stone_rule(options.get("take", "divisors"))
-        if "divides" in options and take != "divisors":
-            raise InputError(f"divides= goes with take=divisors only, not with take={take}")
-        return cls(
-            parse_within("the number of stones", argument, MAX_STONES),
-            take,
-            parse_play(options.get("play", "misere")),
-            choose("value of divides", options.get("divides", "current"), ("current", "start")),
-        )
+        return cls(*StonesSpec.read(argument, options))
 
     def parse(self, text: str) -> Pile:
         """The number of stones left."""
-        return self.start._replace(stones=parse_within("the stones left", text, self.start.stones, least=0))
+        return self.start._replace(stones=parse_within("the stones left", text, 0, self.start.stones))
 
     def render(self, position: Pile) -> str:
         count = f"{position.stones} stone{'s' * (position.stones != 1)}"
@@ -176,8 +153,4 @@ class Stones(Game):
         return buffer[: _compiled_moves(position, buffer)].tolist()
 
     def check_compilable(self) -> None:
-        if self.start.rule == LISTED and self.start.parameter >> _MOST_COMPILED_TAKE > 1:
-            raise InputError(
-                f"{self.name} is too large for the generic search, which holds listed takes up to "
-                f"{_MOST_COMPILED_TAKE}. Use the agent `perfect`."
-            )
+        self._spec.check_compilable("Use the agent `perfect`.")

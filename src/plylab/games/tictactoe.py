@@ -69,7 +69,10 @@ class TicTacToe(Game):
             raise IllegalError(f"{text!r} cannot arise: X starts, turns alternate and a line ends the game")
         return grid
 
+    def side_to_move(self, position: Grid) -> int:
+        return (position.mine | position.theirs).bit_count() % 2
+
     def render(self, position: Grid) -> str:
-        x, o = position if position.mine.bit_count() == position.theirs.bit_count() else position[::-1]
+        x, o = position[::-1] if self.side_to_move(position) else position
         cells = ["X" if x >> cell & 1 else "O" if o >> cell & 1 else "." for cell in range(9)]
         return "\n".join(" ".join(cells[row : row + 3]) for row in (0, 3, 6))

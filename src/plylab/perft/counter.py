@@ -15,10 +15,10 @@ from plylab.native.memory import Words, aligned_zeros
 from plylab.perft.kernel import NEXT_ROW, SIGNALS, STOP, WRAPPED, Workspace, count_rows
 from plylab.perft.rows import Rows, children_of
 from plylab.perft.table import ENTRY_BYTES, new_table
+from plylab.specs.limits import check_threads
 
 Progress: TypeAlias = Callable[[float], None]
 
-MAX_THREADS = 1024
 _FIRST_MODULUS = 2**62 - 1
 _POLL_SECONDS = 0.1
 _UNITS_PER_THREAD = 200
@@ -34,8 +34,7 @@ class Counter:
         """`depth` is that of the whole count. A small one gets a small table, which is quicker to set up."""
         if hash_mb < 0:
             raise InputError(f"the hash size must be 0 or more MB, not {hash_mb}")
-        if not 1 <= threads <= MAX_THREADS:
-            raise InputError(f"the number of threads must be from 1 to {MAX_THREADS}, not {threads}")
+        check_threads(threads)
         self.game, self.like, self.threads = game, like, threads
         self.entries = min(hash_mb * 2**20 // ENTRY_BYTES, _NEW_POSITIONS_PER_PLY ** max(depth - 2, 0))
         require_memory(self.entries * ENTRY_BYTES, f"a hash size of {hash_mb:,} MB")

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Counter, Progress
 from plylab.perft.forecast import refuse_if_too_long
 from plylab.perft.rows import as_rows, check_countable, children_of
+from plylab.specs.limits import check_range
 
 DEFAULT_HASH_MB = 256
 MAX_DEPTH = 1000
@@ -23,8 +23,7 @@ class PerftCount:
 
 
 def check_depth(depth: int) -> None:
-    if not 0 <= depth <= MAX_DEPTH:
-        raise InputError(f"the depth must be from 0 to {MAX_DEPTH}, not {depth}")
+    check_range("the depth", depth, 0, MAX_DEPTH)
 
 
 def exact_perft(

@@ -12,7 +12,7 @@ from plylab.search.limits import MAX_NODES_TO_END, BrokenOffError, allow_only, s
 from plylab.search.result import SearchResult
 from plylab.search.root import Pass, Root
 from plylab.search.state import COUNTERS
-from plylab.search.to_the_end import is_far_beyond
+from plylab.search.to_the_end import TooLargeError, is_far_beyond
 from plylab.search.values import mate_in
 from plylab.specs.agents import DICE_AGENTS, MAX_DEPTH, SEARCH_AGENTS, AgentSpec, Budget
 
@@ -108,15 +108,18 @@ class Searcher:
             )
 
     def _is_hopeless(self, position: Any) -> bool:
-        """A table, or moves overlooked, can shrink a tree by any factor: then only trying tells."""
         techniques = self._root.techniques
-        if techniques.table or techniques.selective or self._fields["ignore"]:
+        if techniques.selective or self._fields["ignore"]:
+            return False  # moves left out can shrink a tree by any factor: then only trying tells
+        if self.game.least_nodes_to_end(position) > MAX_NODES_TO_END:
+            return True
+        if techniques.table:
             return False
         return is_far_beyond(self.game, position, MAX_NODES_TO_END, pruning=techniques.pruning)
 
-    def _too_large(self, reason: str) -> InputError:
+    def _too_large(self, reason: str) -> TooLargeError:
         name = self.spec.name
-        return InputError(
+        return TooLargeError(
             f"{name} cannot search {self.game.name} to the end: {reason}. Give a budget, as in {name}:4 or "
             f"{name}:1s, or use the agent `perfect` if the game has an exact solver."
         )

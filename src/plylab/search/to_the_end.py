@@ -5,11 +5,16 @@ from random import Random
 from statistics import median
 from typing import Any
 
+from plylab.errors import InputError
 from plylab.games.protocol import Game
 
 _WALKS = 9
 _MARGIN = 20
 """By Markov's inequality, under one median in 25,000 is that many times the size of the full tree."""
+
+
+class TooLargeError(InputError):
+    """A search to the end would pass the limit on plies or on nodes."""
 
 
 def is_far_beyond(game: Game, position: Any, nodes: int, *, pruning: bool) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from plylab.errors import InputError, choose
+from plylab.specs.limits import check_range, parse_within
 from plylab.text import parse_count, parse_switch, split_spec
 
 SEARCH_AGENTS = ("minimax", "alphabeta", "table", "deepening", "ordered", "pvs", "mtdf", "engine")
@@ -14,7 +15,7 @@ ENGINE_SWITCHES = ("killers", "history", "extensions", "null_move", "reductions"
 # Loaded by name, so that an edit to one of them reruns only the jobs that list it in `Job.uses`.
 AGENT_CLASSES = {
     "dice": "plylab.search.chance.ChanceSearcher",
-    "perfect": "plylab.arena.solving.PerfectAgent",
+    "perfect": "plylab.arena.perfect.PerfectAgent",
     "human": "plylab.arena.human.HumanAgent",
     "uci": "plylab.arena.uci_agent.UciAgent",
     "file": "plylab.arena.user_agent.UserAgent",
@@ -66,14 +67,8 @@ def parse_budget(text: str) -> Budget:
     except InputError:
         raise InputError(f"{text!r} is not a depth (4), a time (20ms, 2s) or nodes (50000n)") from None
     if written.endswith("n"):
-        return Budget(nodes=_within("a node budget", count, 1, MAX_NODES))
-    return Budget(depth=_within("a depth", count, 1, MAX_DEPTH))
-
-
-def _within(what: str, number: int, least: int, most: int) -> int:
-    if not least <= number <= most:
-        raise InputError(f"{what} must be from {least} to {most:,}, not {number}")
-    return number
+        return Budget(nodes=check_range("a node budget", count, 1, MAX_NODES))
+    return Budget(depth=check_range("a depth", count, 1, MAX_DEPTH))
 
 
 def _parse_chance(text: str) -> float:
@@ -86,7 +81,7 @@ _Parsers = dict[str, Callable[[str], Any]]
 _SEARCH_OPTIONS: _Parsers = {
     "eval": str.lower,
     "ignore": _parse_chance,
-    "hash": lambda text: _within("hash, in MB,", parse_count(text), 0, MAX_HASH_MB),
+    "hash": lambda text: parse_within("hash, in MB,", text, 0, MAX_HASH_MB),
     "quiescence": parse_switch,
 }
 _OPTIONS: dict[str, _Parsers] = {

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from plylab.errors import InputError, choose
+from plylab.errors import choose
+from plylab.specs.limits import check_range
 
 POLICIES = ("uniform", "size", "log-size", "uct", "variance", "softmax", "softmax-decreasing", "exp3")
 """The rules for sharing walks out among moves. All but `uniform` adapt to what the walks find."""
@@ -49,8 +50,3 @@ class Tuning:
 def is_biased(method: str, unbiased: bool = False) -> bool:
     """Whether the walks that steer this method are the ones that it averages."""
     return method in POLICIES and method != "uniform" and not unbiased
-
-
-def check_range(what: str, value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        raise InputError(f"{what} must be from {least:,g} to {most:,g}, not {value}")

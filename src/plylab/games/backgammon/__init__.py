@@ -34,6 +34,9 @@ class Backgammon(DiceGame):
     def render(self, position: Board) -> str:
         return picture.draw(position)
 
+    def side_to_move(self, position: Board) -> int:
+        return position.turn
+
     def move_name(self, position: Board, move: Move) -> str:
         return notation.play_name(position, move)
 

@@ -7,8 +7,8 @@ from typing import Any
 from plylab.games.checks.compiled import compare_with_compiled, compile_methods
 from plylab.games.checks.declarations import check_declarations
 from plylab.games.checks.faults import plain_errors
-from plylab.games.checks.playouts import Playouts, fits_compiled_code
-from plylab.games.protocol import Game, Move
+from plylab.games.checks.playouts import Playouts
+from plylab.games.protocol import Game, Move, fits_compiled_code
 
 _POSITIONS_BEFORE_COMPILING = 50
 

@@ -12,19 +12,19 @@ from plylab.errors import InputError
 from plylab.games.checks.declarations import MAX_LIMIT
 from plylab.games.checks.faults import GameError, fault_in
 from plylab.games.dice import DiceGame
-from plylab.games.protocol import MAX_EVALUATION, OUTCOME_NAMES, Game, Move, count_moves, is_over
+from plylab.games.protocol import (
+    MAX_EVALUATION,
+    OUTCOME_NAMES,
+    Game,
+    Move,
+    count_moves,
+    fits_compiled_code,
+    is_over,
+)
 from plylab.native.bits import word
 
 _SHARE_COUNTED_TWO_PLIES = 0.1
 _NAMES_READ_BACK = 3  # per position: reading a name lists all the moves again
-
-
-def fits_compiled_code(game: Game) -> bool:
-    try:
-        game.check_compilable()
-    except InputError:
-        return False
-    return True
 
 
 class Playouts:

@@ -11,8 +11,9 @@ from plylab.games.connect4.heuristics import evaluate
 from plylab.games.protocol import DRAW, LOSS, Move, MoveBuffer
 from plylab.native.bits import Bitboard, popcount, wrapping_add
 from plylab.native.positions import position
+from plylab.specs.games import CONNECT4_STANDARD_SIZE
 
-STANDARD = make_shape(7, 6)
+STANDARD = make_shape(*CONNECT4_STANDARD_SIZE)
 
 
 class Board:

@@ -6,8 +6,7 @@ from plylab.errors import IllegalError, InputError
 from plylab.games.connect4.bitboards import make_shape
 from plylab.games.connect4.board import STANDARD, Board, empty_board
 from plylab.games.protocol import Game, Move
-from plylab.specs.games import CONNECT4_HEURISTICS, check_connect4_size
-from plylab.text import parse_size
+from plylab.specs.games import CONNECT4_HEURISTICS, check_connect4_size, read_connect4_size
 
 _LAST_ONE_DIGIT_COLUMN = 9
 
@@ -29,14 +28,15 @@ class ConnectFour(Game):
 
     @classmethod
     def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
-        if options:
-            raise InputError("connect4 takes a size, such as connect4:6x5, but no options")
-        return cls(*parse_size(argument)) if argument else cls()
+        return cls(*read_connect4_size(argument, options))
+
+    def side_to_move(self, position: Board) -> int:
+        return position.filled().bit_count() % 2
 
     def render(self, position: Board) -> str:
         columns, rows = self.shape.columns, self.shape.rows
         x, o = position.mine, position.theirs
-        if position.filled().bit_count() % 2:
+        if self.side_to_move(position):
             x, o = o, x
         cells = [[1 << column * (rows + 1) + row for column in range(columns)] for row in range(rows)]
         marks = [["X" if x & cell else "O" if o & cell else "." for cell in row] for row in reversed(cells)]

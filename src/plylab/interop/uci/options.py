@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from plylab.errors import InputError, choose
 from plylab.specs.agents import MAX_HASH_MB
-from plylab.text import parse_count, parse_switch
+from plylab.specs.limits import parse_within
+from plylab.text import parse_switch
 
 _MAX_OVERHEAD_MS = 5000
 
@@ -32,14 +33,8 @@ class Options:
             setting[2] or "",
         )
         if name == "hash":
-            self.hash_mb = _spin(name, value, 1, MAX_HASH_MB)
+            self.hash_mb = parse_within(name, value, 1, MAX_HASH_MB)
         elif name == "move overhead":
-            self.overhead_ms = _spin(name, value, 0, _MAX_OVERHEAD_MS)
+            self.overhead_ms = parse_within(name, value, 0, _MAX_OVERHEAD_MS)
         else:
             self.chess960 = parse_switch(value)
-
-
-def _spin(name: str, text: str, least: int, most: int) -> int:
-    if not least <= (number := parse_count(text)) <= most:
-        raise InputError(f"{name} must be from {least} to {most}, not {number}")
-    return number

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from plylab.arena.loop import name_line
 from plylab.errors import InputError
 from plylab.games.chess import Board, Chess
 from plylab.interop.uci.go import Go
@@ -107,7 +108,7 @@ class Player:
         )
         if result.nodes != reported:
             report(result)
-        return self._names(position, result.principal_variation)
+        return name_line(self._game, position, result.principal_variation)
 
     def _position(self) -> Board:
         if not self._history:
@@ -119,14 +120,7 @@ class Player:
         effort = (
             f"nodes {result.nodes} nps {round(result.nodes / max(seconds, 1e-3))} time {seconds * 1000:.0f}"
         )
-        variation = " ".join(self._names(position, result.principal_variation))
+        variation = " ".join(name_line(self._game, position, result.principal_variation))
         if not result.depth:  # nothing was searched to the end, so there is no score
             return f"info depth 0 {effort} pv {variation}"
         return f"info depth {result.depth} score {score} {effort} pv {variation}"
-
-    def _names(self, position: Board, moves: Sequence[int]) -> list[str]:
-        game, names = self._game, []
-        for move in moves:
-            names.append(game.move_name(position, move))
-            position = game.play(position, move)
-        return names

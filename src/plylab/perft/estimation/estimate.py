@@ -11,7 +11,6 @@ from plylab.errors import InputError, choose
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.intervals import Mean
-from plylab.perft.counter import MAX_THREADS
 from plylab.perft.estimation.best import estimate_best
 from plylab.perft.estimation.result import PerftEstimate, Tally, exact_tally
 from plylab.perft.estimation.rounds import in_rounds
@@ -31,9 +30,9 @@ from plylab.specs.estimation import (
     POLICIES,
     SPLITTING_METHODS,
     Tuning,
-    check_range,
     is_biased,
 )
+from plylab.specs.limits import check_range, check_threads
 
 DEFAULT_WALKS = 10**6
 _FIRST_TRIAL_WALKS = 20_000
@@ -114,7 +113,7 @@ def estimate_perft(
 
 def _check_settings(depth: int, method: str, split: bool, threads: int) -> None:
     check_range("the depth", depth, 0, MAX_DEPTH)
-    check_range("the number of threads", threads, 1, MAX_THREADS)
+    check_threads(threads)
     if split and method not in SPLITTING_METHODS:
         raise InputError(f"{method} has no tree to split. These methods do: {', '.join(SPLITTING_METHODS)}")
 

@@ -12,7 +12,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.errors import InputError
 from plylab.games.connect4.bitboards import Shape
 from plylab.games.connect4.board import Board
 from plylab.memory import require_memory
@@ -28,6 +27,7 @@ from plylab.native.bits import (
 from plylab.native.jit import inline
 from plylab.native.memory import aligned_zeros, prefetch
 from plylab.solvers.connect4.knowledge import UNBOUNDED
+from plylab.specs.limits import check_range
 
 Table: TypeAlias = NDArray[np.int64]
 
@@ -41,8 +41,7 @@ _ODD_MULTIPLIER = word(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio
 
 
 def new_table(megabytes: int) -> Table:
-    if not _MIN_MB <= megabytes <= _MAX_MB:
-        raise InputError(f"the solver's table takes from {_MIN_MB} to {_MAX_MB:,} MB, not {megabytes}")
+    check_range("the solver's table, in MB,", megabytes, _MIN_MB, _MAX_MB)
     require_memory(megabytes * 2**20, "the solver's table")
     return aligned_zeros(megabytes * 2**20 // 8)
 

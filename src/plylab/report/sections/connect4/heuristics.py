@@ -9,12 +9,11 @@ from plylab.report.sections.connect4.common import PAIRED_OPENINGS, SIGNIFICANT,
 from plylab.report.selection import select
 from plylab.report.style import GREY, new_figure
 from plylab.specs.agents import parse_agent
-from plylab.specs.games import CONNECT4_HEURISTICS
+from plylab.specs.games import CONNECT4_HEURISTICS, CONNECT4_STANDARD_SIZE
 
 # With fewer games, or where search sees most of the game anyway, a sound heuristic could fail the check.
 _FEWEST_GAMES_TO_CHECK = 60
 _DEEPEST_TO_CHECK = 8
-_BOARD_TO_CHECK = (7, 6)
 
 
 def answers(tables: Frames, settings: Connect4Study) -> Section:
@@ -48,7 +47,8 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
             f"random. The other answers use {code(CONNECT4_HEURISTICS[0])} unless an agent says otherwise."
         ),
     )
-    if games >= _FEWEST_GAMES_TO_CHECK and depth <= _DEEPEST_TO_CHECK and settings.board == _BOARD_TO_CHECK:
+    standard = settings.board == CONNECT4_STANDARD_SIZE
+    if standard and games >= _FEWEST_GAMES_TO_CHECK and depth <= _DEEPEST_TO_CHECK:
         for match in matches[matches.heuristic == CONNECT4_HEURISTICS[0]].itertuples():
             what = f"Connect Four: the heuristic beats a constant at depth {depth}"
             yield Check(
