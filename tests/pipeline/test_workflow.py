@@ -86,6 +86,16 @@ def test_a_bad_config_stops_before_any_job_without_a_traceback(tmp_path):
     assert not (tmp_path / "my results").exists()
 
 
+def test_a_fault_in_a_users_game_stops_the_run_before_any_job(tmp_path):
+    new_project(tmp_path, CONFIG + "own_games: {variants: [], games: [my game.py]}")
+    (tmp_path / "my game.py").write_text("size = 3\nsize / 0\n")
+    output = snakemake(tmp_path, succeeds=False)
+    assert output.rstrip().endswith("my game.py, line 2: ZeroDivisionError: division by zero")
+    assert "Traceback" not in output
+    assert not job_times(tmp_path)
+    assert not list(tmp_path.glob(".snakemake/locks/*"))
+
+
 def test_a_killed_run_resumes_to_the_same_tables(finished, tmp_path):
     process = start(new_project(tmp_path), "--cores", "1")
     while len(job_times(tmp_path)) < 2 and process.poll() is None:

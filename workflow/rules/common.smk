@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -22,6 +23,16 @@ RECEIPTS = []
 if plan.store:
     plan.store.drop_stale_receipt(plan.results_dir, plan.studies)
     RECEIPTS.append(str(plan.store.receipt(plan.results_dir)))
+
+
+# A fault in a user's game stops the run now, in one line, and not minutes later inside a job.
+onstart:
+    games = plan.untried_games()
+    if (
+        games
+        and subprocess.run([sys.executable, "-m", "plylab.pipeline", "try_games", *games]).returncode
+    ):
+        sys.exit(2)
 
 
 def planned(study, field):

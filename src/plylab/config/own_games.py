@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from plylab.config.agents import affordable, agent_code
-from plylab.config.fields import Count, Many, Text, agent_among, one_of
+from plylab.config.fields import Count, Many, Text, agent_among, one_of, user_files
 from plylab.config.games import game_code, known_game
 from plylab.config.study import Job, Study
 from plylab.specs.agents import DICE_AGENTS, SEARCH_AGENTS, parse_agent
@@ -44,4 +44,6 @@ class OwnGamesStudy(Study):
         settings = self.model_dump(exclude={"enabled", "variants", "games"})
         for game in self.games:
             uses = (*game_code(game), *agent_code(self.agent, self.dice_agent))
-            yield Job("survey", game, {"game": game, **settings}, uses=uses, minutes=_SLOW_JOB_MINUTES)
+            own = game if user_files(game) else None
+            params = {"game": game, **settings}
+            yield Job("survey", game, params, uses=uses, user_game=own, minutes=_SLOW_JOB_MINUTES)

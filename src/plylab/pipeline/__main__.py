@@ -9,6 +9,13 @@ from plylab.process import tune_process
 from plylab.tables import StudyFiles
 
 
+def try_games(*games: str) -> None:
+    from plylab.games.loader import load_game
+
+    for game in games:
+        load_game(game).check_compilable()
+
+
 def run(order: str, output: str, *needs: str) -> None:
     from plylab.pipeline.run import run_job
 
@@ -43,8 +50,9 @@ def track(store: str, results_dir: str, report: str, *studies: str) -> None:
 
 def main(step: str, *arguments: str) -> None:
     tune_process()
+    steps = {function.__name__: function for function in (try_games, run, tabulate, report, verify, track)}
     try:
-        {function.__name__: function for function in (run, tabulate, report, verify, track)}[step](*arguments)
+        steps[step](*arguments)
     except (PlylabError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -24,6 +24,7 @@ class PlannedJob:
     needs: list[str]
     memory_mb: int
     minutes: int
+    user_game: str | None
 
 
 class Plan:
@@ -54,6 +55,11 @@ class Plan:
             files += [*place.tables(self.config.studies[study].tables).values(), place.index]
         return [str(file) for file in files]
 
+    def untried_games(self) -> list[str]:
+        """The users' games whose jobs are still to run."""
+        jobs = (job for planned in self.jobs.values() for job in planned.values())
+        return [job.user_game for job in jobs if job.user_game and not Path(job.file).exists()]
+
     def report_code(self) -> str:
         return source_digest(*(PACKAGE / "report").rglob("*.py"), *(PACKAGE / "report").rglob("*.j2"))
 
@@ -77,7 +83,7 @@ class Plan:
         identity = json.dumps([order, [Path(file).name for file in needs]])
         stem = f"{slug(job.name)}.{sha256(identity.encode()).hexdigest()[:10]}"
         file = self.path(study, "jobs", f"{stem}.json")
-        self.jobs[study][stem] = PlannedJob(file, order, needs, job.memory_mb, job.minutes)
+        self.jobs[study][stem] = PlannedJob(file, order, needs, job.memory_mb, job.minutes, job.user_game)
         return file
 
 
