@@ -1,17 +1,20 @@
 """The methods against exact counts. A bound of 5 standard errors raises a false alarm once in a million."""
 
 import statistics
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from naive.estimation import urges, walk_moments
 from plylab.games.loader import load_game
+from plylab.perft.estimation.abreast import AbreastWalker, walks_abreast
 from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.estimation.guide import Starts, guided_walks, new_guide
 from plylab.perft.estimation.policies import choose_leaf, make_policy
 from plylab.perft.estimation.task import Task
 from plylab.perft.estimation.tree import leaves_of, new_tree, revise
+from plylab.perft.estimation.zones import CELLS, CLASSES, KINDS
 from plylab.perft.exact import exact_perft
 from plylab.perft.rows import as_rows
 from plylab.published.estimates import SHAWUL_POLICIES, SHAWUL_VISITS
@@ -109,6 +112,34 @@ def test_guided_walks_are_unbiased_whatever_the_weights():
     assert values.mean() == pytest.approx(exact_perft("connect4", 4, moves="445566").nodes, rel=3e-4)
 
 
+def test_walks_abreast_are_unbiased_whatever_the_weights():
+    """Both sides can castle, promote and mate."""
+    fen = "r3k2r/1P4P1/8/2pP4/8/8/1p3PPP/R3K2R w KQkq c6 0 1"
+    task, count = task_for("chess", 4, fen), 1_000_003
+    walker, random = AbreastWalker(task, 4, 0), np.random.default_rng(1)
+    of_code, of_cell, bits = walker.weights.tables
+    of_code[:], of_cell[:] = (random.integers(80, 160, table.shape) for table in (of_code, of_cell))
+    halves = random.integers(-(2**63), 2**63, (2, 3, KINDS))
+    zones = [one & other for one in (halves[0], ~halves[0]) for other in (halves[1], ~halves[1])]
+    bits.reshape(3, KINDS, CELLS)[..., CLASSES:] = np.stack(zones, axis=2)
+    starts = Starts(np.zeros(count, np.intp), random.random(count), np.ones(count))
+    values = walker.walk(as_rows([task.root]), starts, random, batches=3)
+    truth = exact_perft("chess", 4, position=fen).nodes
+    assert (values == 0).any()
+    assert abs(values.mean() - truth) < 5 * values.std() / count**0.5 < 0.01 * truth
+
+
+def test_a_variant_with_other_rules_does_not_inherit_walks_abreast():
+    start = task_for("chess", 1).root
+
+    class Variant(type(start)):
+        def moves(self, out):
+            return self.captures_and_promotions(out)
+
+    assert walks_abreast(start)
+    assert not walks_abreast(Variant(*start))
+
+
 def test_best_finds_each_first_move_with_far_less_variance():
     result = estimate_perft("chess", 12, walks=200_000)
     assert (result.walks, result.exact, result.biased) == (200_000, False, False)
@@ -137,3 +168,27 @@ def test_intervals_of_best_hold(game, depth, truth):
     results = [estimate_perft(game, depth, walks=2000, seed=seed) for seed in range(200)]
     assert 181 <= sum(result.low <= truth <= result.high for result in results) <= 197
     assert abs(statistics.mean((result.estimate - truth) / result.std_error for result in results)) < 0.3
+
+
+def test_best_is_guided_by_the_hooks_of_a_users_game(tmp_path):
+    """Traits from the notes beat traits that say nothing."""
+    source = (Path(__file__).parents[3] / "examples" / "domineering.py").read_text()
+    hooks = """
+    def take_notes(self, notes):
+        notes[0], notes[1] = places(self.free, UPRIGHT), places(self.free, FLAT)
+        return self.free
+
+    def move_traits(self, move, notes):
+        after = self.play(move).free
+        upright = popcount(notes[0] ^ places(after, UPRIGHT))
+        return TELLING * (8 * upright + popcount(notes[1] ^ places(after, FLAT))), 0, 0, 0
+
+    def outcome(self):"""
+    results = []
+    for telling in "01":
+        path = tmp_path / f"hooked{telling}.py"
+        path.write_text(source.replace("\n    def outcome(self):", hooks.replace("TELLING", telling)))
+        results.append(estimate_perft(f"{path}:7x7", 10, walks=50_000))
+    blind, guided = results
+    assert guided.std_error < 0.6 * blind.std_error
+    assert abs(guided.estimate - blind.estimate) < 6 * blind.std_error

@@ -15,8 +15,9 @@ from typing import NamedTuple
 import numpy as np
 
 from plylab.intervals import Mean, add_up, mean_of
+from plylab.native.jit import kernel
 from plylab.native.stopwatch import Stopwatch
-from plylab.perft.estimation.guide import Floats, Guide, Starts, guided_walks
+from plylab.perft.estimation.guide import Floats, Starts, Walker
 from plylab.perft.estimation.result import MoveEstimate, Tally
 from plylab.perft.estimation.strata import Strata
 from plylab.perft.estimation.task import PLIES_PER_CALL, Task, pace
@@ -48,7 +49,7 @@ def replicates_for(walks: int) -> int:
 
 
 def play_batches(
-    task: Task, strata: Strata, guide: Guide, sizes: Floats, replicates: int, *, spent: int, planned: int
+    task: Task, strata: Strata, walker: Walker, sizes: Floats, replicates: int, *, spent: int, planned: int
 ) -> Tally:
     """`spent` of about `planned` walks are gone. `sizes` predicts the perft of each position."""
     lengths, plies = strata.paths * sizes, task.depth - strata.ply
@@ -75,13 +76,11 @@ def play_batches(
         random, ends = task.random("part", part.rows.start), np.cumsum(lengths[part.rows])
         offsets, spacing = random.random(replicates), ends[-1] / walks
         turn = np.argsort(offsets)  # the combs are walked as one, so that neighbours share their move lists
-        points = ((np.arange(walks)[:, None] + offsets[turn]) * spacing).ravel()
-        rows = np.searchsorted(ends[:-1], points, side="right")
-        widths = lengths[part.rows][rows]
-        starts = Starts(rows, 1 - (ends[rows] - points) / widths, spacing / widths)
-        values = guided_walks(task, guide, strata.rows[part.rows], starts, random)
-        values *= spacing / sizes[part.rows][rows]
-        batches = values.reshape(walks, replicates).sum(axis=0)[np.argsort(turn)]
+        starts = Starts(*(np.empty(walks * replicates, kind) for kind in (np.intp, float, float)))
+        _lay_combs(ends, lengths[part.rows], offsets[turn], spacing, starts)
+        values = walker.walk(strata.rows[part.rows], starts, random, replicates)
+        values *= (spacing / sizes[part.rows])[starts.rows]
+        batches = np.array([values[place::replicates].sum() for place in np.argsort(turn)])
         return _Outcome(part.root_move, batches, len(values), float(values.max()) / replicates)
 
     played = 0
@@ -102,6 +101,20 @@ def play_batches(
         tree_depth=strata.ply,
         batches=replicates * len(parts),
     )
+
+
+@kernel
+def _lay_combs(ends: Floats, lengths: Floats, offsets: Floats, spacing: float, out: Starts) -> None:
+    """Find the position at each point. The `offsets` rise, and so the points do."""
+    row = index = 0
+    for tooth in range(len(out.rows) // len(offsets)):
+        for offset in offsets:
+            point = (tooth + offset) * spacing
+            while row < len(ends) - 1 and ends[row] <= point:
+                row += 1
+            out.rows[index], out.points[index] = row, 1 - (ends[row] - point) / lengths[row]
+            out.spacings[index] = spacing / lengths[row]
+            index += 1
 
 
 def _cut(strata: Strata, lengths: Floats, count: int) -> list[_Part]:

@@ -1,8 +1,13 @@
 """`best`: an exact frontier, a pilot that learns where the tree is large, then guided walks in batches."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Counter
+from plylab.perft.estimation.abreast import AbreastWalker, walks_abreast
 from plylab.perft.estimation.batches import play_batches, replicates_for
+from plylab.perft.estimation.guide import SingleWalker, Walker
 from plylab.perft.estimation.pilot import train
 from plylab.perft.estimation.result import Tally, exact_tally
 from plylab.perft.estimation.strata import Strata, grow_strata
@@ -14,37 +19,49 @@ from plylab.specs.estimation import MIN_WALKS, MIN_WALKS_A_MOVE
 
 _PROBE_WALKS = 2000
 _PROBE_SHARE = 0.05
-_SLOWER_THAN_PLAIN = 2
-_FRONTIER_SHARE = 0.6
-"""The positions that may be generated for the frontier, for each walk of the budget."""
-_COUNTS_PER_PLY = 4
-"""The exact count handles about this many positions in the time that a walk takes for one ply."""
 _PILOT_SHARE = 0.08
-_MAX_PILOT_WALKS = 2 * 10**7
+
+
+class _Gait(NamedTuple):
+    """A way to walk. The cheaper its walks, the less other work one of them is worth."""
+
+    walker: Callable[[Task, int, int], Walker]
+    slower_than_plain: float
+    frontier_share: float
+    """The positions that may be generated for the frontier, for each walk of the budget."""
+    counts_per_ply: int
+    """The exact count handles about this many positions in the time that a walk takes for one ply."""
+    max_pilot_walks: int
+
+
+_SINGLY = _Gait(SingleWalker, 2.0, 0.6, 4, 2 * 10**7)
+_ABREAST = _Gait(AbreastWalker, 0.5, 0.2, 1, 3 * 10**6)
 
 
 def estimate_best(task: Task) -> Tally:
+    gait = _ABREAST if walks_abreast(task.root) else _SINGLY
     root_moves = len(task.game.legal_moves(task.root))
-    walks = task.walks or max(MIN_WALKS, MIN_WALKS_A_MOVE * root_moves, _affordable_walks(task))
-    strata = grow_strata(task, int(_FRONTIER_SHARE * walks))
+    walks = task.walks or max(MIN_WALKS, MIN_WALKS_A_MOVE * root_moves, _affordable_walks(task, gait))
+    strata = grow_strata(task, int(gait.frontier_share * walks))
     if strata.ply == task.depth - 1 or not len(strata.rows):
         return exact_tally(strata.next_ply_by_move(root_moves))
     probes = min(_PROBE_WALKS, int(_PROBE_SHARE * walks))
-    if _work_of_counting(task, strata, probes) <= _COUNTS_PER_PLY * walks * task.depth:
+    if _work_of_counting(task, strata, probes) <= gait.counts_per_ply * walks * task.depth:
         return exact_tally(_count_exactly(task))
 
-    pilot = min(int(_PILOT_SHARE * walks), _MAX_PILOT_WALKS)
+    pilot = min(int(_PILOT_SHARE * walks), gait.max_pilot_walks)
     replicates = min(replicates_for(walks), (walks - probes - pilot) // root_moves)
     pilot += (walks - probes - pilot) % replicates
-    guide, sizes = train(task, strata, pilot)
-    return play_batches(task, strata, guide, sizes, replicates, spent=probes + pilot, planned=walks)
+    walker = gait.walker(task, task.depth - strata.ply, pilot)
+    sizes = train(task, strata, walker, pilot)
+    return play_batches(task, strata, walker, sizes, replicates, spent=probes + pilot, planned=walks)
 
 
-def _affordable_walks(task: Task) -> int:
-    """A time budget in walks. Guided ones are slower a ply than these plain ones, but start further down."""
+def _affordable_walks(task: Task, gait: _Gait) -> int:
+    """A time budget in walks, from the pace of some plain ones."""
     watch = Stopwatch()
     walk_from_each(task, as_rows([task.root]), task.depth, _PROBE_WALKS, task.random("pace"))
-    return int(task.seconds * pace(_PROBE_WALKS, watch) / _SLOWER_THAN_PLAIN)
+    return int(task.seconds * pace(_PROBE_WALKS, watch) / gait.slower_than_plain)
 
 
 def _work_of_counting(task: Task, strata: Strata, probes: int) -> float:

@@ -4,7 +4,7 @@ A walk's value is one over the chance of its sequence. That is unbiased for any 
 be learned. A move's weight is a product of table entries, one for each of its traits and the plies left.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ _MAX_WEIGHT = 32.0
 """No weight passes this or its inverse, which keeps every move within reach."""
 _SPARE_BITS = 16
 """Dropped from a product of entries, so that sums of them fit a float. The least is still 16."""
-_MAX_SURPRISE = 2.0
+MAX_SURPRISE = 2.0
 """A walk teaches no more than one that came out at three times the expected size."""
 _RATE = 2.0
 """Half of an entry's lessons are a rival's, so this makes its steps those of a running mean."""
@@ -93,6 +93,29 @@ class _Scratch(NamedTuple):
     chosen: NDArray[np.int64]
     trail: Rows
     """The table entries of the move played, then those of a rival."""
+
+
+class Walker(Protocol):
+    """A guide, with the walks that it steers."""
+
+    def walk(self, rows: Rows, starts: Starts, random: np.random.Generator, batches: int = 1) -> Floats:
+        """The value of a walk from each start. The starts of independent `batches` take turns."""
+
+    def learn(self, rows: Rows, starts: Starts, random: np.random.Generator, expected: Floats) -> Floats:
+        """Like `walk`, and the guide learns from how the values differ from the `expected` ones."""
+
+
+class SingleWalker:
+    """One walk at a time, which suits any game."""
+
+    def __init__(self, task: Task, plies: int, pilot_walks: int) -> None:
+        self._task, self._guide = task, new_guide(plies, pilot_walks)
+
+    def walk(self, rows: Rows, starts: Starts, random: np.random.Generator, batches: int = 1) -> Floats:
+        return guided_walks(self._task, self._guide, rows, starts, random)
+
+    def learn(self, rows: Rows, starts: Starts, random: np.random.Generator, expected: Floats) -> Floats:
+        return guided_walks(self._task, self._guide, rows, starts, random, expected)
 
 
 def new_guide(plies: int, pilot_walks: int) -> Guide:
@@ -175,7 +198,7 @@ def _guided_walks(
             position, plies = position.play(moves[chosen]), plies - 1
         values[index] = value * count_moves(position, scratch.moves[0])
         if learning:
-            _learn(guide, scratch.trail, plies + 1, min(values[index] / expected[index] - 1, _MAX_SURPRISE))
+            _learn(guide, scratch.trail, plies + 1, min(values[index] / expected[index] - 1, MAX_SURPRISE))
 
 
 @inline

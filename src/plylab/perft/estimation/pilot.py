@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plylab.perft.estimation.guide import Floats, Guide, Starts, guided_walks, new_guide
+from plylab.perft.estimation.guide import Floats, Starts, Walker
 from plylab.perft.estimation.strata import SizeModel, Strata, features_of
 from plylab.perft.estimation.task import PLIES_PER_CALL, Task
 
@@ -10,20 +10,22 @@ _MAX_POSITIONS = 2**17
 _FIRST_STAGE = 64
 
 
-def train(task: Task, strata: Strata, walks: int) -> tuple[Guide, Floats]:
-    """The guide, and the predicted size of each position of the frontier."""
+def train(task: Task, strata: Strata, walker: Walker, walks: int) -> Floats:
+    """Teach the walker, and return the predicted size of each position of the frontier."""
     random, plies = task.random("pilot"), task.depth - strata.ply
     # A position is drawn by its paths here and by its size below, as in the estimate itself.
     drawn = random.choice(len(strata.rows), min(walks, _MAX_POSITIONS), p=strata.paths / strata.paths.sum())
     distinct, copies = np.unique(drawn, return_counts=True)
-    rows, guide = strata.rows[distinct], new_guide(plies, walks)
+    rows = strata.rows[distinct]
     features = features_of(task, rows)
 
     def walk(sizes: Floats, count: int, learning: bool) -> tuple[Starts, Floats]:
         chances = copies * sizes / (copies @ sizes)
         where = random.permutation(np.repeat(np.arange(len(rows)), random.multinomial(count, chances)))
-        starts = Starts(where, np.zeros(count), np.ones(count))
-        return starts, guided_walks(task, guide, rows, starts, random, sizes[where] if learning else None)
+        starts = Starts(where, random.random(count), np.ones(count))
+        if learning:
+            return starts, walker.learn(rows, starts, random, sizes[where])
+        return starts, walker.walk(rows, starts, random)
 
     done = min(walks, _FIRST_STAGE)
     model = SizeModel(features, walk(np.ones(len(rows)), done, learning=False)[1].mean() or 1.0)
@@ -33,4 +35,4 @@ def train(task: Task, strata: Strata, walks: int) -> tuple[Guide, Floats]:
         model.improve(features, starts.rows, values / sizes[starts.rows])
         done += count
         task.report(done)
-    return guide, model.predict_rows(task, strata.rows)
+    return model.predict_rows(task, strata.rows)
