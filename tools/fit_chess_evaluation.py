@@ -1,172 +1,162 @@
-"""Fits the weights of the `full` evaluation to labelled positions, and rewrites `games/chess/weights.py`.
+"""Fits the weights of the `full` evaluation to labelled positions, and rewrites `games/chess/weights.npz`.
 
-    python tools/fit_chess_evaluation.py labelled.txt
+    python tools/fit_chess_evaluation.py labelled.bin 10
 
-As in Peter Osterlund's Texel tuning, scores are compared as winning chances, so that lopsided positions count
-little. Penalties keep neighbouring weights close, and those that the data say little about near 0.
+The number is that of the passes over the data. As in Peter Osterlund's Texel tuning, scores are compared as
+winning chances, so that lopsided positions count little. The descent is Loshchilov and Hutter's AdamW.
 """
 
 import sys
-from collections.abc import Sequence
 from math import prod
-from pathlib import Path
-from textwrap import fill
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numba
 import numpy as np
-from scipy import optimize, sparse
-from scipy.special import expit
+from numpy.typing import NDArray
 
-from plylab.games.chess import Board, Chess, terms, weights
-from plylab.games.chess.evaluation import OPENING_PHASE, balance, phase_of
+from plylab.games.chess import Board, Chess, inputs, weights
+from plylab.games.chess.endings import WHOLE_LEAD, share_of_lead
 from plylab.games.chess.material import USUAL_VALUES
-from plylab.native.bits import word
-from plylab.native.jit import kernel
+from plylab.games.chess.mobility import reach_of
+from plylab.native.bits import lowest_index, without_lowest
+from plylab.native.layers import CLIP, WIDTH
+from plylab.perft.rows import Rows, load_position
 
-_SIZE = len(terms.WEIGHTS)
-_CHANCE_SCALE = 220
-_TOWARDS_ZERO, _TOWARDS_NEIGHBOURS, _TOWARDS_NEXT_RANK = 10, 80, 15
-_DANGER_TOWARDS_ZERO = 20
-_ITERATIONS = 200
-_BATCH = 10_000
-_SIGN_BITS = word(0x8080808080808080)
-_FIRST_DANGER = 10
-_TEST_SHARE = 0.05
-_HEADER = '''"""The weights of the `full` evaluation, written by `tools/fit_chess_evaluation.py`."""
+Floats = NDArray[np.float32]
+real = np.float32
+compiled = numba.njit(fastmath=True, error_model="numpy")
 
-# fmt: off
-FITTED = {  # for the middlegame, then for the endgame
-'''
-
-
-class Data(NamedTuple):
-    counts: Any
-    """How often each term occurs in each position, less the opponent's count."""
-    pressing: Any
-    pressed: Any
-    """Likewise for the danger to the other king, and to the mover's."""
-    phase: Any
-    chance: Any
+_POINTS = 220
+"""The lead at which the odds of winning are e to 1. While they are fitted, weights count in this unit."""
+_OUTPUT_UNIT = _POINTS * weights.OUTPUT_PER_POINT / CLIP**2
+_MOST_INPUTS = 34
+_MOST_HIDDEN, _MOST_OUTPUT = (
+    (2**15 - 1) // _MOST_INPUTS / CLIP,
+    127 / _OUTPUT_UNIT,
+)  # so that no lane overflows
+_HELD_OUT = 500_000
+_BATCH = 4096
+_RATE, _WARM_UP_STEPS, _DECAY = 0.005, 200, 0.03
+_MOMENTUM_STEP, _VARIANCE_STEP = real(0.1), real(0.002)
 
 
-@kernel
-def _count_terms(board: Board, unit: Any, counts: Any) -> None:
-    """The evaluation is linear, so with one weight at 1 and the rest at 0 it counts that term.
-
-    With eight weights at the powers of 256 it counts eight terms at once, one in each byte.
-    """
-    for group in range(counts.shape[1]):
-        for byte in range(8):
-            unit[8 * group + byte] = 1 << 8 * byte
-        for part, packed in enumerate(balance(board, unit)):
-            counts[part, group] = (packed + _SIGN_BITS) ^ _SIGN_BITS  # so that no byte borrows from the next
-        unit[8 * group : 8 * group + 8] = 0
+class Model(NamedTuple):
+    hidden: Floats
+    output: Floats
+    squares: Floats
+    leads: Floats
 
 
-def _sparse_counts(boards: Sequence[Board]) -> list[Any]:
-    groups = -(-_SIZE // 8)
-    counts, unit = np.zeros((len(boards), 3, groups), np.int64), np.zeros(8 * groups, np.int64)
-    for board, row in zip(boards, counts, strict=True):
-        _count_terms(board, unit, row)
-    return [sparse.csr_array(counts.view(np.int8)[:, part, :_SIZE]).astype(float) for part in range(3)]
+_SHAPES = Model(
+    (inputs.INPUTS, WIDTH), (2 * inputs.STAGES, WIDTH), (inputs.PLACEMENTS, 2), (len(inputs.LEADS), 2)
+)
 
 
-def load(lines: list[str]) -> Data:
-    game = Chess()
-    labelled = [(int(score), game.parse(fen)) for score, fen in (line.split(" ", 1) for line in lines)]
-    # The evaluation has rules of its own for a side without pawns.
-    scores, boards = zip(
-        *(x for x in labelled if x[1].pawns & x[1].mine and x[1].pawns & x[1].theirs), strict=True
+def as_model(flat: Floats) -> Model:
+    parts = np.split(flat, np.cumsum([prod(shape) for shape in _SHAPES])[:-1])
+    return Model(*(part.reshape(shape) for part, shape in zip(parts, _SHAPES, strict=True)))
+
+
+@compiled
+def _list_inputs(board: Board, active: Rows) -> tuple[int, tuple[int, ...]]:
+    """Write each player's inputs, the two pressures first. Returns their number, and the leads."""
+    mine, theirs = reach_of(board), reach_of(board.pass_turn())
+    active[0, 0], active[0, 1] = inputs.pressure_inputs(mine, theirs)
+    active[1, 0], active[1, 1] = inputs.pressure_inputs(theirs, mine)
+    count, men, planes = 2, board.mine | board.theirs, inputs.planes_of(board)
+    while men:
+        active[0, count], active[1, count] = inputs.placements(board, planes, lowest_index(men))
+        count, men = count + 1, without_lowest(men)
+    return count, inputs.leads_of(board, mine, theirs)
+
+
+@compiled
+def squared_error(like: Board, rows: Rows, model: Model, slopes: Model) -> float:
+    """The mean over these positions, in winning chances. Its gradient is added to `slopes`."""
+    active, layers, total = np.empty((2, _MOST_INPUTS), np.uint64), np.empty((2, WIDTH), real), 0.0
+    for row in range(len(rows)):
+        board = load_position(like, rows, row)
+        count, leads = _list_inputs(board, active)
+        stage, early = inputs.stage_of(board), real(inputs.phase_of(board) / inputs.OPENING_PHASE)
+        late, value = real(1) - early, real(0)
+        for index in range(len(leads)):
+            value += real(leads[index]) * (early * model.leads[index, 0] + late * model.leads[index, 1])
+        for side in range(2):
+            layer, output, sign = layers[side], model.output[2 * stage + side], real(1 - 2 * side)
+            layer[:] = 0
+            for each in active[side, :count]:
+                for lane in range(WIDTH):
+                    layer[lane] += model.hidden[each, lane]
+            for each in active[side, 2:count]:
+                value += sign * (early * model.squares[each, 0] + late * model.squares[each, 1])
+            for lane in range(WIDTH):
+                layer[lane] = min(max(layer[lane], real(0)), real(1))
+                value += layer[lane] * layer[lane] * output[lane]
+
+        share = share_of_lead(board if value >= 0 else board.pass_turn()) / WHOLE_LEAD
+        chance = 1 / (1 + np.exp(-value * share))
+        miss = chance - 1 / (1 + np.exp(-rows[row, -1] / _POINTS))
+        slope, total = real(miss * chance * (1 - chance) * share), total + miss * miss
+
+        for index in range(len(leads)):
+            slopes.leads[index, 0] += slope * real(leads[index]) * early
+            slopes.leads[index, 1] += slope * real(leads[index]) * late
+        for side in range(2):
+            layer, output, signed = layers[side], model.output[2 * stage + side], slope * real(1 - 2 * side)
+            for lane in range(WIDTH):
+                slopes.output[2 * stage + side, lane] += slope * layer[lane] * layer[lane]
+                layer[lane] *= real(2) * slope * output[lane] * real(layer[lane] < 1)
+            for each in active[side, :count]:
+                for lane in range(WIDTH):
+                    slopes.hidden[each, lane] += layer[lane]
+            for each in active[side, 2:count]:
+                slopes.squares[each, 0] += signed * early
+                slopes.squares[each, 1] += signed * late
+    return total / len(rows)
+
+
+@compiled
+def _descend(flat: Floats, slopes: Floats, mean: Floats, square: Floats, decay: Floats, rate: real) -> None:
+    tiny = real(1e-12)  # also keeps unused entries from sinking to the slow, subnormal floats
+    for index in range(len(flat)):
+        mean[index] += _MOMENTUM_STEP * (slopes[index] + tiny * tiny - mean[index])
+        square[index] += _VARIANCE_STEP * (slopes[index] * slopes[index] + tiny - square[index])
+        flat[index] -= rate * (mean[index] / np.sqrt(square[index]) + decay[index] * flat[index])
+        slopes[index] = 0
+
+
+def fit(rows: Rows, passes: int, random: np.random.Generator) -> Model:
+    flat, slopes, mean, square, decay = np.zeros((5, sum(map(prod, _SHAPES))), real)
+    model, gradient, like = as_model(flat), as_model(slopes), Chess.start
+    model.hidden[:] = random.normal(0, 0.05, model.hidden.shape)
+    model.hidden[inputs.PLACEMENTS :] = 0.1
+    model.output[:] = np.outer([1, -1] * inputs.STAGES, random.normal(0, 0.1, WIDTH))
+    model.leads[:5] = np.array(USUAL_VALUES[:5])[:, None] / _POINTS
+    decay[: -model.leads.size] = _DECAY
+    starts = np.concatenate([random.permutation(range(0, len(rows), _BATCH)) for _ in range(passes)])
+    for step, start in enumerate(starts):
+        squared_error(like, rows[start : start + _BATCH], model, gradient)
+        rate = _RATE * min(step / _WARM_UP_STEPS, 1 - step / len(starts))
+        _descend(flat, slopes, mean, square, decay, real(rate))
+        model.hidden.clip(-_MOST_HIDDEN, _MOST_HIDDEN, out=model.hidden)
+        model.output.clip(-_MOST_OUTPUT, _MOST_OUTPUT, out=model.output)
+    return model
+
+
+def main(path: str, passes: str) -> None:
+    random, rows = np.random.default_rng(0), np.fromfile(path, np.int64).reshape(-1, len(Board._fields) + 1)
+    held_out, training = rows[:_HELD_OUT], rows[_HELD_OUT:]  # whole games, so that neither shows the other
+    training = training[random.permutation(len(training))]
+    model = fit(training, int(passes), random)
+    for name, sample in (("training", training[:_HELD_OUT]), ("held-out", held_out)):
+        error = squared_error(Chess.start, sample, model, Model(*map(np.zeros_like, model)))
+        print(f"{name}: root mean square error {4 * _POINTS * error**0.5:.1f} points, as if near level")
+    units = Model(hidden=CLIP, output=_OUTPUT_UNIT, squares=_POINTS, leads=_POINTS)
+    whole = Model(*(np.rint(part * unit).astype(np.int16) for part, unit in zip(model, units, strict=True)))
+    np.savez_compressed(weights.FILE, **whole._asdict())
+    print(
+        *(f"{name}: {pair}" for name, pair in zip(inputs.LEADS, whole.leads.tolist(), strict=True)), sep="\n"
     )
-    batches = [_sparse_counts(boards[first : first + _BATCH]) for first in range(0, len(boards), _BATCH)]
-    return Data(
-        *(sparse.vstack(part, format="csr") for part in zip(*batches, strict=True)),
-        phase=np.array([phase_of(board) / OPENING_PHASE for board in boards]),
-        chance=expit(np.array(scores) / _CHANCE_SCALE),
-    )
-
-
-def error(both: Any, data: Data) -> tuple[float, Any]:
-    """The sum of squared errors, scaled to hundredths of a pawn in a level position, and its gradient."""
-    middlegame, endgame = both.reshape(2, -1)
-    pressing, pressed = np.maximum(data.pressing @ middlegame, 0), np.maximum(data.pressed @ middlegame, 0)
-    square, linear = (
-        data.phase / terms.DANGER_SQUARED_PER_POINT,
-        (1 - data.phase) / terms.DANGER_PER_ENDGAME_POINT,
-    )
-    value = data.phase * (data.counts @ middlegame) + (1 - data.phase) * (data.counts @ endgame)
-    value += square * (pressing**2 - pressed**2) + linear * (pressing - pressed)
-    chance = expit(value / _CHANCE_SCALE)
-    miss = 4 * _CHANCE_SCALE * (chance - data.chance)
-    slope = 8 * miss * chance * (1 - chance)
-    by_middlegame = (
-        (slope * data.phase) @ data.counts
-        + (slope * (2 * square * pressing + linear * (pressing > 0))) @ data.pressing
-        - (slope * (2 * square * pressed + linear * (pressed > 0))) @ data.pressed
-    )
-    return miss @ miss, np.concatenate([by_middlegame, (slope * (1 - data.phase)) @ data.counts])
-
-
-def places() -> dict[str, Any]:
-    """Each term's indices in the weights, in that term's shape."""
-    ends = np.cumsum([prod(shape) for shape in terms.SHAPES.values()])
-    parts = np.split(np.arange(_SIZE), ends[:-1])
-    return {name: part.reshape(terms.SHAPES[name]) for name, part in zip(terms.SHAPES, parts, strict=True)}
-
-
-def penalty_matrix() -> Any:
-    identity = np.eye(_SIZE)
-    rows = [_TOWARDS_ZERO**0.5 * identity[terms.PLACEMENT : terms.DANGER]]
-    rows.append(_DANGER_TOWARDS_ZERO**0.5 * identity[terms.DANGER :])
-    for name, shape in terms.SHAPES.items():
-        strength, axes = (
-            (_TOWARDS_NEXT_RANK, [0]) if shape == (8,) else (_TOWARDS_NEIGHBOURS, range(1, len(shape)))
-        )
-        for axis in axes:
-            rows.append(strength**0.5 * np.diff(identity[places()[name]], axis=axis).reshape(-1, _SIZE))
-    stacked = np.concatenate(rows)
-    return sparse.block_diag([sparse.csr_array(stacked.T @ stacked)] * 2, format="csr")
-
-
-def fit(data: Data) -> Any:
-    start = np.zeros((2, _SIZE))
-    start[:, : terms.PLACEMENT] = USUAL_VALUES[: terms.PLACEMENT]
-    start[0, terms.DANGER :] = _FIRST_DANGER
-    penalty = penalty_matrix()
-    # Rare and common terms converge together only if each is measured in units of its own effect.
-    effect = sum((part**2).sum(axis=0) for part in data[:3]) / 4
-    unit = (np.tile(effect, 2) + penalty.diagonal() + 1) ** -0.5
-
-    def objective(scaled: Any) -> tuple[float, Any]:
-        both = scaled * unit
-        total, gradient = error(both, data)
-        return total + both @ penalty @ both, (gradient + 2 * penalty @ both) * unit
-
-    options = {"maxiter": _ITERATIONS, "ftol": 0}
-    return (
-        unit
-        * optimize.minimize(objective, start.ravel() / unit, jac=True, method="L-BFGS-B", options=options).x
-    )
-
-
-def source(both: Any) -> str:
-    entries = []
-    for name, place in places().items():
-        lists = [str(phase[place.ravel()].tolist()) for phase in np.rint(both).astype(int).reshape(2, -1)]
-        entry = f'"{name}": ({", ".join(lists)}),'
-        entries.append(fill(entry, 110, initial_indent=4 * " ", subsequent_indent=8 * " "))
-    return _HEADER + "\n".join(entries) + "\n}\n"
-
-
-def main(path: str) -> None:
-    lines = Path(path).read_text().splitlines()
-    held_out = int(_TEST_SHARE * len(lines))
-    training, test = load(lines[held_out:]), load(lines[:held_out])
-    both = fit(training)
-    for name, data in (("training", training), ("held-out", test)):
-        typical = (error(both, data)[0] / len(data.chance)) ** 0.5
-        print(f"{len(data.chance):,} {name} positions: root mean square error {typical:.1f}")
-    Path(weights.__file__).write_text(source(both))
 
 
 if __name__ == "__main__":

@@ -43,6 +43,8 @@ def _scan_file(file: Path) -> tuple[bytes, frozenset[Path]]:
     modules = []
     for parent, names, plain in _IMPORT.findall(source.decode(errors="replace")):
         modules += [plain or parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
+    data = file.with_suffix(".npz")  # a module's weights lie beside it, under the same name
+    source += data.read_bytes() if data.is_file() else b""
     return sha256(source).digest(), frozenset(filter(None, map(module_file, modules)))
 
 

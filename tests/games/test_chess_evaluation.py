@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from plylab.games.chess import Chess
+from plylab.games.chess.weights import FILE, HIDDEN, OUTPUT
 from plylab.games.protocol import MAX_EVALUATION
+from plylab.native.jit import kernel
 from plylab.specs.games import CHESS_HEURISTICS
 
 GAME = Chess()
@@ -50,8 +52,76 @@ def test_full_favours_neither_colour_nor_wing():
         assert evaluate(board.transform(chess.flip_horizontal).fen()) == value
 
 
+def naive_reach(board, side):
+    """Moves of knights, along diagonals and along lines, and attacks on the ring round the other king."""
+    pawns = board.pieces(chess.PAWN, not side)
+    guarded = chess.SquareSet(square for pawn in pawns for square in board.attacks(pawn))
+    safe = ~(guarded | board.pieces(chess.PAWN, side) | board.pieces(chess.KING, side))
+    without_queens = board.occupied & ~board.pieces_mask(chess.QUEEN, side)
+    counts, pressure = [0, 0, 0], 0
+    for square, piece in board.piece_map().items():
+        for kind, moves_like in enumerate((chess.KNIGHT, chess.BISHOP, chess.ROOK)):
+            if piece.color == side and piece.piece_type in (moves_like, chess.QUEEN if kind else None):
+                probe = chess.BaseBoard.empty()
+                probe.set_piece_map({at: board.piece_at(at) for at in chess.SquareSet(without_queens)})
+                probe.set_piece_at(square, chess.Piece(moves_like, side))
+                counts[kind] += len(probe.attacks(square) & safe)
+                pressure += len(probe.attacks(square) & board.attacks(board.king(not side)))
+    return np.array(counts), min(pressure, 11)
+
+
+def naive_placements(board, viewer):
+    for square, piece in board.piece_map().items():
+        file, rank, forward = square % 8, square // 8, 1 if piece.color else -1
+        stoppers = [
+            other
+            for other in chess.SquareSet(board.pawns)
+            if (other // 8 - rank) * forward > 0
+            and abs(other % 8 - file) <= (board.color_at(other) != piece.color)
+        ]
+        kind = 6 if piece.piece_type == chess.PAWN and not stoppers else piece.piece_type - 1
+        file, rank = file if board.king(viewer) % 8 > 3 else 7 - file, rank if viewer else 7 - rank
+        yield 512 * (piece.color != viewer) + 64 * kind + 8 * rank + file
+
+
+def naive_full(board, weights):
+    """The evaluation as its documentation describes it, in floats and without the rules for endings."""
+    men, value, score = board.piece_map().values(), 0, np.zeros(2)
+    for place, side in enumerate((board.turn, not board.turn)):
+        (moves, pressure), (_, pressed) = naive_reach(board, side), naive_reach(board, not side)
+        placements = list(naive_placements(board, side))
+        counts = [*(len(board.pieces(kind, side)) for kind in chess.PIECE_TYPES[:5]), *moves]
+        score += (-1) ** place * (counts @ weights["leads"] + weights["squares"][placements].sum(axis=0))
+        layer = weights["hidden"][[*placements, 1024 + pressure, 1036 + pressed]].sum(axis=0)
+        value += layer.clip(0, 255) ** 2 @ weights["output"][2 * ((len(men) - 1) // 8) + place] / 2**15
+    phase = min(sum((0, 1, 1, 2, 4, 0)[piece.piece_type - 1] for piece in men) / 24, 1)
+    return value + score @ (phase, 1 - phase)
+
+
+@kernel
+def compiled_full(position):
+    return position.evaluate(0)
+
+
+def test_full_equals_its_naive_twin_compiled_or_not():
+    weights = {name: part.astype(float) for name, part in np.load(FILE).items()}
+    middlegames = 0
+    for board in random_boards():
+        value = evaluate(board.fen())
+        assert compiled_full(GAME.parse(board.fen())) == value
+        if board.queens and all(board.pieces(chess.PAWN, side) for side in chess.COLORS):
+            middlegames += 1
+            assert value == pytest.approx(naive_full(board, weights), abs=2), board.fen()
+    assert middlegames > 50
+
+
+def test_no_layer_can_overflow():
+    assert (32 + 2) * abs(HIDDEN).max().item() < 2**15
+    assert abs(OUTPUT).max() <= 127
+
+
 def test_the_largest_lead_is_no_mate():
-    assert 9000 < evaluate("7k/8/8/8/8/1NN5/QQQQQBB1/KQQQQRR1 w - - 0 1") < MAX_EVALUATION
+    assert 5000 < evaluate("7k/8/8/8/8/1NN5/QQQQQBB1/KQQQQRR1 w - - 0 1") < MAX_EVALUATION
 
 
 @pytest.mark.parametrize(

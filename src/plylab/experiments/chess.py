@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plylab.arena.agents import make_agent
 from plylab.arena.elo import holm
@@ -23,6 +24,7 @@ from plylab.specs.agents import parse_agent
 _GAME = Chess()
 _JUDGE = "engine:500000n,eval=material"
 _MIDDLEGAME_PLIES = 24
+_COSTED_POSITIONS = 20
 _MIDDLEGAME_PLAYER = "engine:1000n"
 
 
@@ -89,8 +91,11 @@ def rate_change(factor: str, change: str, first: str, second: str, games: int, s
         "elo_high": match.elo_high,
         "p_value": match.p_value,
     }
-    for side, costs in zip(("first", "second"), match.agents, strict=True):
-        figures |= {f"{side}_nodes_per_move": costs.nodes_per_move, f"{side}_depth": costs.depth}
+    # The match's own mean would be swamped by the winner's hunts for a quicker mate.
+    histories = _middlegames(_COSTED_POSITIONS, derive_seed(seed, "chess"))
+    for side, agent, costs in zip(("first", "second"), (first, second), match.agents, strict=True):
+        nodes = geometric_mean(_nodes(agent, histories, seed))[0]
+        figures |= {f"{side}_nodes_per_move": nodes, f"{side}_depth": costs.depth}
     row = {"factor": factor, "change": change, "first": first, "second": second, **figures}
     return Measurement(
         {"matches": [row]}, {name: value for name, value in figures.items() if value is not None}
@@ -100,10 +105,7 @@ def rate_change(factor: str, change: str, first: str, second: str, games: int, s
 def cost_switch(switch: str, depth: int, positions: int, seed: int) -> Measurement:
     """How many times the nodes the engine needs for one depth when the switch is off, on average."""
     histories = _middlegames(positions, derive_seed(seed, "chess"))
-    on, off = (
-        np.array([_search(agent, history, seed).nodes for history in histories])
-        for agent in (f"engine:{depth}", f"engine:{depth},{switch}=off")
-    )
+    on, off = (_nodes(f"engine:{depth}{option}", histories, seed) for option in ("", f",{switch}=off"))
     ratio, low, high = geometric_mean(off / on)
     figures = {"node_ratio": ratio, "node_ratio_low": low, "node_ratio_high": high}
     row = {"switch": switch, "depth": depth, "positions": len(histories), **figures}
@@ -122,6 +124,14 @@ def _middlegames(count: int, seed: int) -> list[list[Board]]:
         if len(histories) == count:
             break
     return histories
+
+
+def _nodes(agent: str, histories: Sequence[Sequence[Board]], seed: int) -> NDArray[np.int64]:
+    searcher, counts = Searcher(_GAME, parse_agent(agent)), []
+    for history in histories:
+        searcher.clear()
+        counts.append(searcher.search(history, seed).nodes)
+    return np.array(counts)
 
 
 def _search(agent: str, history: Sequence[Board], seed: int) -> SearchResult:

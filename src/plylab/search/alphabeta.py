@@ -10,14 +10,13 @@ from plylab.search.ordering import forget_killers, is_unpromising, lead_with, le
 from plylab.search.selective import (
     depth_after_passing,
     depth_without_guidance,
-    futility_margin,
     informed_guess,
-    is_futile_sacrifice,
     is_improving,
     is_safely_ahead,
     is_too_late,
     is_undecided,
     late_move_reduction,
+    safe_lead,
     should_try_passing,
 )
 from plylab.search.state import HORIZON, NO_MOVE, State, row
@@ -53,9 +52,9 @@ def alphabeta(
     fetch_ahead(table, key)
     on_main_line = beta - alpha > 1
     checked = state.selective and in_check(position)
-    standing, margin = -INFINITY, futility_margin(state, depth)
+    standing = -INFINITY
     if state.selective:
-        standing = stand(state, position, ply, checked, alpha - margin, beta + margin)
+        standing = stand(state, position, ply, checked, alpha, beta + safe_lead(state, depth))
     state.standings[ply] = standing
     improving = is_improving(state, ply)
 
@@ -77,8 +76,6 @@ def alphabeta(
         state.reach = HORIZON
         if is_safely_ahead(state, depth, standing - beta, improving):
             return standing
-        if depth == 1 and standing + margin <= alpha:  # razoring: only a capture can help now
-            return quiesce(state, position, ply, alpha, beta)
         if standing >= beta and should_try_passing(state, position, depth, ply):
             state.path[ply], child_depth = NO_MOVE, depth_after_passing(depth)
             value = -alphabeta(state, table, pass_turn(position), child_depth, ply + 1, -beta, -alpha)
@@ -111,14 +108,8 @@ def alphabeta(
             if in_check(child):
                 child_depth += int(state.extensions and not (may_prune and is_sacrifice(position, move)))
             elif is_unpromising(ranks[index]) and not checked:
-                if may_prune and not is_decisive(best):
-                    if is_too_late(state, depth, index, improving):
-                        break
-                    if standing + margin <= alpha:
-                        best = max(best, standing + margin)
-                        continue
-                    if index > 0 and is_futile_sacrifice(state, position, move, depth):
-                        continue
+                if may_prune and not is_decisive(best) and is_too_late(state, depth, index, improving):
+                    break
                 reduction = late_move_reduction(state, depth, index, ranks[index], on_main_line, improving)
 
         count_move(state, index)

@@ -2,16 +2,13 @@
 
 from plylab.games.protocol import DRAW, MAX_EVALUATION, Position, is_over
 from plylab.native.jit import inline, kernel
-from plylab.native.random import advance, mix
 from plylab.search.hooks import captures, in_check, is_drawn, move_hint, reversible_plies, rough_value
 from plylab.search.limits import count_move, visit
 from plylab.search.moves import list_moves, take_next
-from plylab.search.selective import is_futile_capture
-from plylab.search.state import HORIZON, MAX_PAST, RECENT_EVALUATIONS, State, row
+from plylab.search.state import HORIZON, MAX_PAST, State, row
 from plylab.search.values import INFINITY, final_value
 
 _SHORTEST_CYCLE = 2
-_VALUE_MASK = 2**16 - 1
 
 
 @kernel
@@ -35,21 +32,9 @@ def stand(state: State, position: Position, ply: int, checked: bool, alpha: int,
     least, most = rough + overlooked - error, rough + overlooked + error
     if ply > 0 and (least >= beta or most <= alpha):
         return least if least >= beta else most
-    value = _recall_or_evaluate(state, position)
+    value = evaluate(state, position)
     state.overlooked[ply] = value - rough
     return value
-
-
-@kernel
-def _recall_or_evaluate(state: State, position: Position) -> int:
-    """Each new depth meets many positions of the last again, and a look-up is quicker than evaluating."""
-    scrambled = mix(advance(position.key()))
-    slot, tag = scrambled & (RECENT_EVALUATIONS - 1), scrambled & ~_VALUE_MASK
-    if state.recent_evaluations[slot] & ~_VALUE_MASK == tag:
-        state.evaluations += 1  # so that the count does not depend on earlier games
-    else:
-        state.recent_evaluations[slot] = tag | evaluate(state, position) + MAX_EVALUATION
-    return int(state.recent_evaluations[slot] & _VALUE_MASK) - MAX_EVALUATION
 
 
 @kernel
@@ -93,7 +78,9 @@ def quiesce(state: State, position: Position, ply: int, alpha: int, beta: int) -
     An evaluation made in the middle of an exchange is worthless. So the mover may either "stand pat" on it
     or try the captures that do not lose material. In check there is no standing pat, and every move is tried.
     """
-    if is_finished(state, position, ply):
+    moves, ranks = state.moves[row(state, ply)], state.ranks[row(state, ply)]
+    checked = in_check(position)
+    if is_over(position, moves):
         return final_value(position.outcome(), ply)
     state.reach = HORIZON
     if is_drawn(position):
@@ -101,9 +88,7 @@ def quiesce(state: State, position: Position, ply: int, alpha: int, beta: int) -
     if not state.quiescence or ply >= state.last_ply:
         return evaluate(state, position)
 
-    moves, ranks = state.moves[row(state, ply)], state.ranks[row(state, ply)]
-    checked = in_check(position)
-    best = standing = stand(state, position, ply, checked, alpha, beta)
+    best = stand(state, position, ply, checked, alpha, beta)
     if best >= beta:
         return best
     count = list_moves(state, position, ply) if checked else captures(position, moves)
@@ -112,15 +97,12 @@ def quiesce(state: State, position: Position, ply: int, alpha: int, beta: int) -
 
     for index in range(count):
         move = take_next(moves, ranks, index, count)
-        alpha = max(alpha, best)
         if not checked and ranks[index] < 0:
             break
-        if not checked and is_futile_capture(state, standing + ranks[index], alpha):
-            return max(best, standing + ranks[index])
         count_move(state, index)
         state.path[ply] = move
         visit(state, ply + 1)
-        best = max(best, -quiesce(state, position.play(move), ply + 1, -beta, -alpha))
+        best = max(best, -quiesce(state, position.play(move), ply + 1, -beta, -max(alpha, best)))
         if best >= beta:
             break
     return best

@@ -5,10 +5,7 @@ import numpy as np
 from plylab.games.protocol import Move, MoveBuffer, Position
 from plylab.native.jit import inline, kernel
 from plylab.native.random import advance, below, fraction, mix
-from plylab.search.state import MAX_PENDING_MOVES, State, row
-
-_PLACE_BITS = (MAX_PENDING_MOVES - 1).bit_length()
-_LAST_PLACE = 2**_PLACE_BITS - 1
+from plylab.search.state import State, row
 
 
 @kernel
@@ -46,11 +43,11 @@ def overlook(state: State, key: int, moves: MoveBuffer, count: int) -> int:
 @inline
 def take_next(moves: MoveBuffer, ranks: MoveBuffer, index: int, count: int) -> Move:
     """Bring the highest ranked of the untried moves to `index`. After a cutoff the rest need no sorting."""
-    # With the place packed under the rank, this is a plain maximum: no branch for the processor to guess.
-    highest = -(2**63)
-    for place in range(index, count):
-        highest = max(highest, ranks[np.uint64(place)] << _PLACE_BITS | _LAST_PLACE - place)
-    best = _LAST_PLACE - (highest & _LAST_PLACE)
+    highest, best = ranks[index], index
+    for place in range(index + 1, count):
+        rank = ranks[np.uint64(place)]
+        best = place if rank > highest else best
+        highest = max(highest, rank)
     moves[index], moves[best] = moves[best], moves[index]
     ranks[index], ranks[best] = ranks[best], ranks[index]
     return int(moves[index])

@@ -49,11 +49,12 @@ def rank_moves(
     elif state.hints:
         killers = state.killer_moves[ply, 0], state.killer_moves[ply, 1]
         scores, replies = _histories(state, ply)
+        for index in range(first, count):  # a loop with no branch, so that its cache misses overlap
+            slot = history_slot(position, int(moves[np.uint64(index)])) & (HISTORY_SLOTS - 1)
+            ranks[np.uint64(index)] = int(scores[slot]) + int(replies[slot])
         for index in range(first, count):
             place = np.uint64(index)
-            move = int(moves[place])
-            slot = history_slot(position, move) & (HISTORY_SLOTS - 1)
-            ranks[place] = _rank_unplayed(position, move, killers, int(scores[slot]) + int(replies[slot]))
+            ranks[place] = _rank_unplayed(position, int(moves[place]), killers, int(ranks[place]))
     else:
         for index in range(first, count):
             ranks[index] = -index

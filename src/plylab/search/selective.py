@@ -5,22 +5,18 @@ Each rule is a gamble that usually pays. Margins are in hundredths of a pawn.
 
 import numpy as np
 
-from plylab.games.protocol import Move, Position
+from plylab.games.protocol import Position
 from plylab.native.jit import inline
-from plylab.search.hooks import can_pass, is_sacrifice
+from plylab.search.hooks import can_pass
 from plylab.search.state import NO_MOVE, State
 from plylab.search.values import INFINITY, is_decisive
 
 _DECIDING_LEAD = 1000
 
 _FUTILITY_DEPTH = 6
-_QUIET_GAIN = 60
-_QUIET_GAIN_PER_PLY = 80
 _QUIET_LOSS = 30
 _QUIET_LOSS_PER_PLY = 70
-_CAPTURE_GAIN = 150
-_MOVES_ALWAYS_TRIED = 4
-_SACRIFICE_DEPTH = 3
+_MOVES_ALWAYS_TRIED = 7
 
 _NULL_MOVE_DEPTH = 2
 _NULL_MOVE_REDUCTION = 3
@@ -55,18 +51,16 @@ def is_improving(state: State, ply: int) -> bool:
 
 
 @inline
-def futility_margin(state: State, depth: int) -> int:
-    """The most that quiet play is expected to gain in the plies left. If too little, it is not tried."""
+def safe_lead(state: State, depth: int) -> int:
+    """Reverse futility: a position this far above beta needs no search."""
     if state.futility and depth <= _FUTILITY_DEPTH:
-        return _QUIET_GAIN + _QUIET_GAIN_PER_PLY * depth
+        return _QUIET_LOSS + _QUIET_LOSS_PER_PLY * depth
     return 2 * INFINITY
 
 
 @inline
 def is_safely_ahead(state: State, depth: int, lead: int, improving: bool) -> bool:
-    """Reverse futility: a position this far above beta needs no search."""
-    margin = _QUIET_LOSS + _QUIET_LOSS_PER_PLY * (depth - int(improving))
-    return state.futility and depth <= _FUTILITY_DEPTH and lead >= margin
+    return lead >= safe_lead(state, depth) - _QUIET_LOSS_PER_PLY * int(improving)
 
 
 @inline
@@ -74,18 +68,6 @@ def is_too_late(state: State, depth: int, index: int, improving: bool) -> bool:
     """Late-move pruning: near the horizon, when the best-ranked moves have all failed, so will the rest."""
     worth_trying = _MOVES_ALWAYS_TRIED + depth * depth * (1 + int(improving))
     return state.futility and depth <= _FUTILITY_DEPTH and index >= worth_trying
-
-
-@inline
-def is_futile_sacrifice(state: State, position: Position, move: Move, depth: int) -> bool:
-    """Near the horizon there is no time to win back what is given away."""
-    return state.futility and depth <= _SACRIFICE_DEPTH and is_sacrifice(position, move)
-
-
-@inline
-def is_futile_capture(state: State, value_after: int, alpha: int) -> bool:
-    """Delta pruning: even unanswered, the capture leaves the mover well short of alpha."""
-    return state.futility and value_after + _CAPTURE_GAIN <= alpha and not is_decisive(alpha)
 
 
 @inline

@@ -18,7 +18,6 @@ MAX_PAST = 256
 """How far back a repetition is noticed."""
 MAX_VARIATION = 64
 HISTORY_SLOTS = 1024
-RECENT_EVALUATIONS = 2**16
 NO_MOVE = -(2**63)
 HORIZON = 2 * MAX_PLIES
 """What `reach` holds once a value rests on a guess."""
@@ -71,7 +70,6 @@ STATE = np.dtype(
         ("reply_scores", np.int16, (HISTORY_SLOTS, HISTORY_SLOTS)),  # history, by the move before
         ("standings", np.int64, MAX_PLIES),  # the evaluation at each ply of the path
         ("overlooked", np.int64, MAX_PLIES),  # how far that is above the game's rough value
-        ("recent_evaluations", np.int64, RECENT_EVALUATIONS),  # a tag above, the value in the low bits
         ("variation_ends", np.int64, MAX_PLIES),
         ("variations", np.int64, (MAX_VARIATION, MAX_VARIATION)),
         ("moves", np.int64, MAX_PENDING_MOVES),

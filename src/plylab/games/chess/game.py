@@ -56,6 +56,9 @@ class Chess(Game):
         ranks = (f"{rank + 1}  {' '.join(cells[8 * rank : 8 * rank + 8])}" for rank in range(7, -1, -1))
         return "\n".join((*ranks, f"   {' '.join(FILES)}"))
 
+    def side_to_move(self, position: Board) -> int:
+        return int(position.black_to_move())
+
     def move_name(self, position: Board, move: Move) -> str:
         """As UCI writes it. Castling is e1g1 from the classical squares, and otherwise king takes rook."""
         origin, target = origin_of(move), target_of(move)

@@ -18,7 +18,7 @@ from plylab.games.chess.moves import (
 )
 from plylab.games.chess.rules import Rules
 from plylab.games.protocol import Move
-from plylab.native.bits import Bitboard, bit, lowest_bit, popcount
+from plylab.native.bits import bit, lowest_bit
 from plylab.native.jit import inline
 
 # Pawn, knight, bishop, rook, queen, king and no piece, in hundredths of a pawn.
@@ -36,17 +36,12 @@ def value_of(piece: Piece) -> int:
 def material_lead(board: Rules, values: tuple[int, ...]) -> int:
     """The kings cancel out."""
     return (
-        values[PAWN] * _lead(board, board.pawns)
-        + values[KNIGHT] * _lead(board, board.knights)
-        + values[BISHOP] * _lead(board, board.pieces(BISHOP))
-        + values[ROOK] * _lead(board, board.pieces(ROOK))
-        + values[QUEEN] * _lead(board, board.pieces(QUEEN))
+        values[PAWN] * board.lead(PAWN)
+        + values[KNIGHT] * board.lead(KNIGHT)
+        + values[BISHOP] * board.lead(BISHOP)
+        + values[ROOK] * board.lead(ROOK)
+        + values[QUEEN] * board.lead(QUEEN)
     )
-
-
-@inline
-def _lead(board: Rules, pieces: Bitboard) -> int:
-    return popcount(pieces & board.mine) - popcount(pieces & board.theirs)
 
 
 @inline

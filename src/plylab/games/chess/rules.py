@@ -21,7 +21,7 @@ from plylab.games.chess.moves import (
     target_of,
 )
 from plylab.games.protocol import DRAW, LOSS, Move, MoveBuffer
-from plylab.native.bits import Bitboard, bit, lowest_index, swap_bytes, without_lowest
+from plylab.native.bits import Bitboard, bit, lowest_index, popcount, swap_bytes, without_lowest
 from plylab.native.random import mix
 
 MAX_PIECES = 16
@@ -149,6 +149,10 @@ class Rules(NamedTuple):
         if piece == ROOK:
             return self.straight & ~self.diagonal
         return self.diagonal & self.straight if piece == QUEEN else self.kings
+
+    def lead(self, piece: Piece) -> int:
+        """How many more of this kind of piece the mover has."""
+        return popcount(self.pieces(piece) & self.mine) - popcount(self.pieces(piece) & self.theirs)
 
     def piece_at(self, square: Square) -> Piece:
         """The piece of either side that stands there, or `NO_PIECE`."""

@@ -1,7 +1,7 @@
 """What the search asks of a chess position. `plylab/search/hooks.py` says what each hook means."""
 
 from plylab.games.chess.attacks import bishop_rays, rook_rays, up
-from plylab.games.chess.evaluation import TYPICAL_VALUES, full_evaluation
+from plylab.games.chess.evaluation import full_evaluation
 from plylab.games.chess.material import NAIVE_VALUES, USUAL_VALUES, loses_exchange, material_lead, value_of
 from plylab.games.chess.moves import PAWN, QUEEN, is_en_passant, is_promotion, landing_piece, target_of
 from plylab.games.chess.rules import FIFTY_MOVES, Rules
@@ -11,7 +11,7 @@ from plylab.specs.games import CHESS_HEURISTICS
 
 _FULL, _WEIGHTS = CHESS_HEURISTICS.index("full"), CHESS_HEURISTICS.index("weights")
 _ENDGAME_PIECES = 6
-_POSITIONAL_SWING = 110
+_TEMPO, _POSITIONAL_SWING = 20, 90
 _LOSING = -1000
 
 
@@ -27,7 +27,7 @@ class SearchHooks(Rules):
         """The material. In endings, passed pawns and dead draws can outweigh it from one move to the next."""
         in_middlegame = popcount(self.knights | self.diagonal | self.straight) > _ENDGAME_PIECES
         swing = _POSITIONAL_SWING if heuristic == _FULL and in_middlegame else 4 * MAX_EVALUATION
-        return material_lead(self, TYPICAL_VALUES), swing
+        return material_lead(self, USUAL_VALUES) + _TEMPO, swing
 
     def is_over(self, scratch: MoveBuffer) -> bool:
         """Nearly always some pawn that cannot be pinned can step forward, and nothing need be counted."""

@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from plylab.config.chess import ChessStudy
 from plylab.report.answers import Answer
-from plylab.report.prose import code, elo_interval, elo_text, listing, number
+from plylab.report.prose import code, elo_interval, elo_text, listing, number, signed
 from plylab.report.style import BLUE, GREY, ORANGE, new_figure
 
 _SIGNIFICANT = 0.05
@@ -46,7 +46,7 @@ def evaluations(matches: pd.DataFrame, settings: ChessStudy) -> Answer:
         _elo_figure(matches, list(matches["change"]), "Elo gained by the richer evaluation"),
         _table(matches, "Evaluations", list(matches["change"])),
         "`weights` counts pawn 1, knight 2, bishop 3, rook 5 and queen 6; `material` uses the usual values; "
-        f"`full` adds where the pieces stand and how freely they move. Each has {settings.nodes:,} nodes a "
+        f"`full` adds mobility, square bonuses and a small network. Each has {settings.nodes:,} nodes a "
         f"move, so the time that an evaluation takes is not charged. {_method(settings)}",
     )
 
@@ -68,7 +68,8 @@ def plies(matches: pd.DataFrame, settings: ChessStudy) -> Answer:
         _elo_figure(matches, labels, "Elo gained by one more ply"),
         _table(matches, "Compared", labels),
         "Both sides are the whole engine, so a depth is nominal: quiescence and extensions look further, and "
-        f"reductions less far. Gains in self-play tend to shrink against others. {_method(settings)}",
+        f"reductions less far. Gains in self-play tend to shrink against others. Nodes are geometric "
+        f"means over middlegames. {_method(settings)}",
         f"One more ply measures {summary}." if decided else "",
     )
 
@@ -137,7 +138,7 @@ def _table(matches: pd.DataFrame, heading: str, labels: Sequence[str]) -> pd.Dat
         {
             heading: labels,
             "Won-drawn-lost": [f"{row['wins']}-{row['draws']}-{row['losses']}" for row in rows],
-            "Elo": [f"{row['elo']:+.0f}" for row in rows],
+            "Elo": [signed(row["elo"]) for row in rows],
             "95% interval": map(elo_interval, rows),
             "Nodes a move": [
                 f"{number(row['first_nodes_per_move'])} against {number(row['second_nodes_per_move'])}"
