@@ -80,7 +80,7 @@ estimation:
   chess_walks: 7000000
   connect4_walks: 5000000
   long_runs:
-    - {depth: 16, walks_per_job: 2.6e8, jobs: 4}  # for a relative standard error below 1.4e-5
+    - {depth: 16, walks_per_job: 2.2e8, jobs: 4}  # for a relative standard error below 1.4e-5
 
 chess:
   games: 340

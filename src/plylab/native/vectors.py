@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from plylab.native.jit import Function, inline
 
-LANES = 16
+LANES = 8
+"""Twice as many gain an eighth with AVX-512, but overflow the registers of AVX2."""
 
 Vector: TypeAlias = Any
 Vectors: TypeAlias = NDArray[np.int64]
