@@ -76,9 +76,9 @@ def test_draw_rules(agent, fen, value, mate_in):
     assert (best.value, best.mate_in) == (value, mate_in)
 
 
-@pytest.mark.parametrize("fen", ["8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "8/8/8/4k3/8/8/8/3QK3 w - - 0 1"])
-def test_a_bare_king_is_mated(fen):
-    history, _ = play_on(fen, "engine:20000n", 100)
+@pytest.mark.parametrize("rank", ["R3K3", "3QK3", "2B1KB2", "1NB1K3"])
+def test_a_bare_king_is_mated(rank):
+    history, _ = play_on(f"8/8/8/4k3/8/8/8/{rank} w - - 0 1", "engine:100000n", 100)
     assert CHESS.result(history) == -1
 
 
