@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from plylab.cli.common import GameArgument, JsonOption, MovesOption, PositionOption, SeedOption, show
+from plylab.specs.agents import SEARCH_AGENTS, parse_agent
 
 
 def command(
@@ -26,6 +27,8 @@ def command(
     score = f"winning chance {best.value:.4f}" if rules.has_dice else f"{best.value:g}"
     if best.mate_in is not None:
         score = f"{'wins' if best.mate_in > 0 else 'loses'} in {abs(best.mate_in)}"
+    elif not best.depth and not rules.has_dice and parse_agent(agent).name in SEARCH_AGENTS:
+        score = "none: the budget ran out before depth 1 was finished"
     lines = [
         f"move   {best.move or 'none: the dice are still to be thrown'}",
         f"score  {score}",
