@@ -7,9 +7,9 @@ import pytest
 
 from plylab.config.estimation import POSITIONS
 from plylab.games.chess import START_FEN, Chess
+from plylab.games.groups import GROUP_ROWS, MAX_GROUPS
 from plylab.native.jit import kernel
 from plylab.native.vectors import LANES, load
-from plylab.perft.estimation.abreast import GROUP_ROWS, MAX_GROUPS
 
 GAME = Chess()
 BOARD_FIELDS = 8

@@ -207,3 +207,41 @@ def test_chances_must_sum_to_one(tmp_path):
 @pytest.mark.parametrize("spec", ["domineering.py", "domineering.py:7x7", "dice_nim.py"])
 def test_the_examples_pass(spec):
     assert check_game(f"{EXAMPLES}/{spec}", playouts=5).compiled
+
+
+LIST_ABREAST = """
+    def list_abreast(self, lanes, out):
+        for row in range(5):
+            store(out, row, spread(0))
+        store(out, 5, where(less(1, load(lanes, 0)), 3, load(lanes, 0)))
+        return 1
+"""
+PLAY_ABREAST = """
+    def play_abreast(self, lanes, code, target):
+        store(lanes, 0, load(lanes, 0) - target)
+"""
+
+
+def take_away_abreast(folder, hooks):
+    imports = "from plylab.native.vectors import less, load, spread, store, where\n"
+    path = folder / "abreast.py"
+    path.write_text(imports + TAKE_AWAY.replace("\n    def key(self):", f"{hooks}\n    def key(self):"))
+    return path
+
+
+def test_sound_hooks_for_walks_abreast_pass(tmp_path):
+    assert check_game(take_away_abreast(tmp_path, LIST_ABREAST + PLAY_ABREAST)).compiled
+
+
+@pytest.mark.parametrize(
+    ("hooks", "complaint"),
+    [
+        (LIST_ABREAST, r"list_abreast\(\) needs play_abreast"),
+        (LIST_ABREAST.replace(", 3,", ", 7,") + PLAY_ABREAST, r"lists 3 moves, but moves\(\) gives 2"),
+        (LIST_ABREAST + PLAY_ABREAST.replace("- target", "+ target"), "find other replies"),
+    ],
+    ids=["one missing", "a move too many", "a wrong position"],
+)
+def test_faulty_hooks_for_walks_abreast_are_named(tmp_path, hooks, complaint):
+    with pytest.raises(InputError, match=complaint):
+        load_game(take_away_abreast(tmp_path, hooks))

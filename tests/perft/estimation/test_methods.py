@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 
 from naive.estimation import urges, walk_moments
+from plylab.games.groups import CLASSES, walks_abreast
 from plylab.games.loader import load_game
-from plylab.perft.estimation.abreast import AbreastWalker, walks_abreast
+from plylab.perft.estimation.abreast import AbreastWalker
 from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.estimation.guide import Starts, guided_walks, new_guide
 from plylab.perft.estimation.policies import choose_leaf, make_policy
 from plylab.perft.estimation.task import Task
 from plylab.perft.estimation.tree import leaves_of, new_tree, revise
-from plylab.perft.estimation.zones import CELLS, CLASSES, KINDS
+from plylab.perft.estimation.zones import CELLS, KINDS
 from plylab.perft.exact import exact_perft
 from plylab.perft.rows import as_rows
 from plylab.published.estimates import SHAWUL_POLICIES, SHAWUL_VISITS

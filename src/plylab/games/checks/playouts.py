@@ -3,15 +3,18 @@
 import math
 import random
 from collections.abc import Iterator
+from itertools import cycle
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from plylab.errors import InputError
+from plylab.games.checks.abreast import replies_abreast
 from plylab.games.checks.declarations import MAX_LIMIT
 from plylab.games.checks.faults import GameError, fault_in
 from plylab.games.dice import DiceGame
+from plylab.games.groups import walks_abreast
 from plylab.games.protocol import (
     MAX_EVALUATION,
     OUTCOME_NAMES,
@@ -24,6 +27,7 @@ from plylab.games.protocol import (
 from plylab.native.bits import word
 
 _SHARE_COUNTED_TWO_PLIES = 0.1
+_ABREAST_EVERY = 16  # positions, since vectors are slow in plain Python
 _NAMES_READ_BACK = 3  # per position: reading a name lists all the moves again
 
 
@@ -35,6 +39,7 @@ class Playouts:
         self._class = type(game.start)
         self._random = random.Random(seed)
         self._in_words = fits_compiled_code(game)
+        self._turns = cycle(range(_ABREAST_EVERY))
         self._futures: dict[int, tuple[Any, object]] = {}
 
     def playout(self) -> Iterator[tuple[Any, list[Move]]]:
@@ -110,6 +115,20 @@ class Playouts:
             expected = sum(len(self._moves(child)) for child in children)
             if (counted := position.count_two_plies(buffer, buffer.copy())) != expected:
                 raise self._fault(position, "count_two_plies", f"gives {counted!r}, not {expected}")
+        if self._in_words and walks_abreast(position) and not next(self._turns):
+            self._check_abreast(position, children)
+
+    def _check_abreast(self, position: Any, children: list[Any]) -> None:
+        """Nothing else would show a fault in these hooks: it only moves an estimate, interval and all."""
+        if not hasattr(position, "play_abreast"):
+            raise fault_in(self._class.list_abreast, "needs play_abreast(self, lanes, code, target) as well")
+        replies = replies_abreast(position)
+        if len(replies) != len(children):
+            complaint = f"lists {len(replies)} moves, but moves() gives {len(children)}"
+            raise self._fault(position, "list_abreast", complaint)
+        if sorted(replies) != sorted(len(self._moves(child)) for child in children):
+            complaint = "and list_abreast() find other replies than play() and moves() do"
+            raise self._fault(position, "play_abreast", complaint)
 
     def _checked(self, position: Any, method: str, child: Any) -> Any:
         """`child`, which `method` returned, with every field a plain `int`."""

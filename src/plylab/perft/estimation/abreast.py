@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plylab.games.protocol import Position
+from plylab.games.groups import CLASSES, GROUP_ROWS, MAX_GROUPS
 from plylab.native.bits import word, wrapping_multiply
 from plylab.native.jit import inline, kernel
 from plylab.native.memory import aligned_zeros
@@ -34,27 +34,14 @@ from plylab.native.vectors import (
 )
 from plylab.perft.estimation.guide import MAX_SURPRISE, Floats, Starts
 from plylab.perft.estimation.task import Task
-from plylab.perft.estimation.zones import CELLS, CLASSES, KIND_SHIFT, SLOTS, TRAIL_ROWS, Tables, Weights
+from plylab.perft.estimation.zones import CELLS, KIND_SHIFT, SLOTS, TRAIL_ROWS, Tables, Weights
 from plylab.perft.rows import Rows
 
-GROUP_ROWS = 1 + CLASSES + 1
-"""A group's code, its moves of each class, and its other moves."""
-MAX_GROUPS = 128
 _ONE = int(np.float64(1).view(np.int64))
 """A walk's value is kept as the bits of a float."""
 _PRIMES = [number for number in range(3, 320) if all(number % factor for factor in range(2, number))]
 _STRIDES = np.array([word(math.isqrt(prime << 128)) for prime in _PRIMES], np.int64)
 """By ply, the fractional part of an irrational number, in 2^-64ths."""
-
-
-def walks_abreast(root: Position) -> bool:
-    """Whether the game has the two hooks, and they were written for its rules and not for a base class's."""
-    for owner in type(root).__mro__:
-        if "list_abreast" in vars(owner):
-            return True
-        if {"moves", "play"} & vars(owner).keys():
-            break
-    return False
 
 
 class _Scratch(NamedTuple):

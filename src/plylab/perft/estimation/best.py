@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from plylab.games.groups import walks_abreast
 from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Counter
-from plylab.perft.estimation.abreast import AbreastWalker, walks_abreast
+from plylab.perft.estimation.abreast import AbreastWalker
 from plylab.perft.estimation.batches import play_batches, replicates_for
 from plylab.perft.estimation.guide import SingleWalker, Walker
 from plylab.perft.estimation.pilot import train

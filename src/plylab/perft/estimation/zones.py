@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plylab.games.groups import CLASSES
 from plylab.native.jit import kernel
 from plylab.native.vectors import LANES, Vectors
 from plylab.perft.estimation.guide import Floats
 
 KINDS, KIND_SHIFT = 16, 8
 """A group's code is its kind, then eight more bits."""
-CLASSES, ZONES, BITS = 4, 4, 64
+ZONES, BITS = 4, 64
 CELLS = CLASSES + ZONES
 TRAIL_ROWS = 4
 """For each ply of a walk: the code and the slot of the move played, then those of a rival."""
