@@ -34,7 +34,7 @@ _MOST_HIDDEN, _MOST_OUTPUT = (
     (2**15 - 1) // _MOST_INPUTS / CLIP,
     127 / _OUTPUT_UNIT,
 )  # so that no lane overflows
-_HELD_OUT = 500_000
+_HELD_OUT_ONE_IN = 60
 _BATCH = 4096
 _RATE, _WARM_UP_STEPS, _DECAY = 0.005, 200, 0.03
 _MOMENTUM_STEP, _VARIANCE_STEP = real(0.1), real(0.002)
@@ -145,10 +145,12 @@ def fit(rows: Rows, passes: int, random: np.random.Generator) -> Model:
 
 def main(path: str, passes: str) -> None:
     random, rows = np.random.default_rng(0), np.fromfile(path, np.int64).reshape(-1, len(Board._fields) + 1)
-    held_out, training = rows[:_HELD_OUT], rows[_HELD_OUT:]  # whole games, so that neither shows the other
+    held_out, training = np.split(
+        rows, [len(rows) // _HELD_OUT_ONE_IN]
+    )  # whole games, so that neither shows the other
     training = training[random.permutation(len(training))]
     model = fit(training, int(passes), random)
-    for name, sample in (("training", training[:_HELD_OUT]), ("held-out", held_out)):
+    for name, sample in (("training", training[: len(held_out)]), ("held-out", held_out)):
         error = squared_error(Chess.start, sample, model, Model(*map(np.zeros_like, model)))
         print(f"{name}: root mean square error {4 * _POINTS * error**0.5:.1f} points, as if near level")
     units = Model(hidden=CLIP, output=_OUTPUT_UNIT, squares=_POINTS, leads=_POINTS)

@@ -92,7 +92,7 @@ def test_each_switch_changes_the_search(switch):
 
 def test_the_node_count_is_unchanged():
     """A signature: a refactor leaves it alone, and a change of method or evaluation must be meant."""
-    assert best_move("chess", "engine:10", position=KIWIPETE).nodes == 42_888
+    assert best_move("chess", "engine:10", position=KIWIPETE).nodes == 92_921
 
 
 def test_every_mate_is_found_at_its_distance(reference_data):

@@ -9,7 +9,6 @@ from plylab.search.moves import list_moves, overlook, shuffle, take_next
 from plylab.search.ordering import forget_killers, is_unpromising, lead_with, learn_from_cutoff, rank_moves
 from plylab.search.selective import (
     depth_after_passing,
-    depth_without_guidance,
     informed_guess,
     is_improving,
     is_safely_ahead,
@@ -81,8 +80,6 @@ def alphabeta(
             value = -alphabeta(state, table, pass_turn(position), child_depth, ply + 1, -beta, -alpha)
             if value >= beta:
                 return beta if is_decisive(value) else value
-        if table_move == NO_MOVE:
-            depth = depth_without_guidance(state, depth)
 
     count = list_moves(state, position, ply)
     if count == 0:
@@ -107,7 +104,7 @@ def alphabeta(
         if state.selective:
             if in_check(child):
                 child_depth += int(state.extensions and not (may_prune and is_sacrifice(position, move)))
-            elif is_unpromising(ranks[index]) and not checked:
+            elif is_unpromising(ranks[index], depth) and not checked:
                 if may_prune and not is_decisive(best) and is_too_late(state, depth, index, improving):
                     break
                 reduction = late_move_reduction(state, depth, index, ranks[index], on_main_line, improving)

@@ -22,6 +22,7 @@ _KILLER = 1 << 20
 _MAX_HISTORY = 1 << 14
 _HISTORY_STEP = 64
 _MAX_HISTORY_STEP = _MAX_HISTORY // 8
+_SACRIFICE_DEPTH = 3
 _SORTING_DEPTH = 2  # with one ply left, evaluating every child costs more than the search it would order
 
 
@@ -88,9 +89,12 @@ def _rank_unplayed(position: Position, move: Move, killers: tuple[Move, Move], h
 
 
 @inline
-def is_unpromising(rank: int) -> bool:
-    """Whether nothing speaks for a move of this rank: it is no table move, good capture or killer."""
-    return rank < _KILLER
+def is_unpromising(rank: int, depth: int) -> bool:
+    """Whether nothing speaks for a move of this rank: it is no table move, good capture or killer.
+
+    A losing capture may be a sound sacrifice, if enough plies are left to show it.
+    """
+    return rank < _KILLER and (rank > -_KILLER or depth < _SACRIFICE_DEPTH)
 
 
 @inline

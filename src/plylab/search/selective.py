@@ -13,7 +13,7 @@ from plylab.search.values import INFINITY, is_decisive
 
 _DECIDING_LEAD = 1000
 
-_FUTILITY_DEPTH = 6
+_FUTILITY_DEPTH = 4
 _QUIET_LOSS = 30
 _QUIET_LOSS_PER_PLY = 70
 _MOVES_ALWAYS_TRIED = 7
@@ -22,7 +22,6 @@ _NULL_MOVE_DEPTH = 2
 _NULL_MOVE_REDUCTION = 3
 _PLIES_PER_EXTRA_REDUCTION = 4
 
-_UNGUIDED_DEPTH = 4
 _REDUCTION_DEPTH = 3
 _MOVES_NEVER_REDUCED = 2
 _GOOD_HISTORY, _BAD_HISTORY = 3000, -6000
@@ -80,12 +79,6 @@ def should_try_passing(state: State, position: Position, depth: int, ply: int) -
 @inline
 def depth_after_passing(depth: int) -> int:
     return depth - 1 - _NULL_MOVE_REDUCTION - depth // _PLIES_PER_EXTRA_REDUCTION
-
-
-@inline
-def depth_without_guidance(state: State, depth: int) -> int:
-    """A position with no move in the table is new, or has never mattered. It gets a ply less at first."""
-    return depth - int(state.reductions and state.table and depth >= _UNGUIDED_DEPTH)
 
 
 @inline

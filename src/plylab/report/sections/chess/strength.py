@@ -68,8 +68,7 @@ def plies(matches: pd.DataFrame, settings: ChessStudy) -> Answer:
         _elo_figure(matches, labels, "Elo gained by one more ply"),
         _table(matches, "Compared", labels),
         "Both sides are the whole engine, so a depth is nominal: quiescence and extensions look further, and "
-        f"reductions less far. Gains in self-play tend to shrink against others. Nodes are geometric "
-        f"means over middlegames. {_method(settings)}",
+        f"reductions less far. Gains in self-play tend to shrink against others. {_method(settings)}",
         f"One more ply measures {summary}." if decided else "",
     )
 
@@ -128,7 +127,8 @@ def _method(settings: ChessStudy) -> str:
     return (
         f"{settings.games:,} games a match, in pairs with colours swapped, from random openings. Intervals "
         "are 95%; a difference is called real only if it survives Holm's correction within its table. A "
-        "sweep is rated as if a further game had been drawn, and its interval has one end."
+        "sweep is rated as if a further game had been drawn, and its interval has one end. Nodes a move are "
+        "geometric means over middlegames."
     )
 
 
