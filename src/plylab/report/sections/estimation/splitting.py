@@ -28,6 +28,7 @@ def answers(tables: Frames) -> Section:
     )
     threshold, depth = int(runs["threshold"].iloc[0]), int(runs["depth"].iloc[0])
     at_default = select(tables["runs"], question="methods", split=True)
+    default_column = f"Bias at the default of {Tuning.split_threshold:,}"
     rows = []
     for name, bias in before.items():
         own, total = select(at_default, method=name), SHAWUL_SPLIT_TOTALS.get(name)
@@ -36,9 +37,7 @@ def answers(tables: Frames) -> Section:
                 "Policy": name,
                 f"Bias, split at {threshold:,} walks": percent(bias),
                 "The same in rounds": percent(after[name]) if name in after else None,
-                f"Bias at the default of {Tuning.split_threshold:,}": (
-                    None if own.empty else percent(mean_of(errors_of(own)))
-                ),
+                default_column: None if own.empty else percent(mean_of(errors_of(own))),
                 "Shawul's one run": f"{total / CHESS_PERFT[SHAWUL_DEPTH] - 1:+.2%}" if total else None,
             }
         )
@@ -46,7 +45,7 @@ def answers(tables: Frames) -> Section:
         "Does splitting bias the adaptive policies, and why?",
         _verdict(before, after, as_run),
         _figure(as_run, in_rounds),
-        pd.DataFrame(rows),
+        pd.DataFrame(rows).drop(columns=[default_column] if threshold == Tuning.split_threshold else []),
         f"Depth {depth}, {len(runs):,} runs and {runs['walks'].sum():,} walks. A leaf is split after "
         f"{threshold:,} walks here; the fewer, the larger the bias. The table averages over the budgets. "
         "Intervals are 95%, from the spread of the runs; the verdict widens them for the number of policies. "
