@@ -83,14 +83,14 @@ estimation:
     - {depth: 16, walks_per_job: 2.2e8, jobs: 4}  # for a relative standard error below 1.4e-5
 
 chess:
-  games: 340
+  games: 200
   nodes: 3000
   depths: [2, 3, 4, 5, 6]
   cost_depth: 8
   cost_positions: 60
 
 dice:
-  positions: 72
+  positions: 48
   games: 3000
 
 own_games:
