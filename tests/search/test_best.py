@@ -38,7 +38,7 @@ def test_text_gives_move_score_and_line(cli):
 
 def test_a_search_that_finished_no_depth_claims_no_score(cli):
     assert "score  none" in cli("best", "tictactoe", "alphabeta:1n").out
-    assert "score  0" in cli("best", "tictactoe", "alphabeta:1").out
+    assert "score  0" in cli("best", "tictactoe", "alphabeta:9").out
 
 
 def test_agents_that_do_not_search_are_served_too():
