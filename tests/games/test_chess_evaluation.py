@@ -121,7 +121,7 @@ def test_no_layer_can_overflow():
 
 
 def test_the_largest_lead_is_no_mate():
-    assert 5000 < evaluate("7k/8/8/8/8/1NN5/QQQQQBB1/KQQQQRR1 w - - 0 1") < MAX_EVALUATION
+    assert 8000 < evaluate("7k/8/8/8/8/1NN5/QQQQQBB1/KQQQQRR1 w - - 0 1") < MAX_EVALUATION
 
 
 @pytest.mark.parametrize(

@@ -76,9 +76,11 @@ def test_draw_rules(agent, fen, value, mate_in):
     assert (best.value, best.mate_in) == (value, mate_in)
 
 
-@pytest.mark.parametrize("rank", ["R3K3", "3QK3", "2B1KB2", "1NB1K3"])
-def test_a_bare_king_is_mated(rank):
-    history, _ = play_on(f"8/8/8/4k3/8/8/8/{rank} w - - 0 1", "engine:100000n", 100)
+@pytest.mark.parametrize(
+    ("rank", "nodes"), [("R3K3", 20_000), ("3QK3", 20_000), ("2B1KB2", 100_000), ("1NB1K3", 100_000)]
+)
+def test_a_bare_king_is_mated(rank, nodes):
+    history, _ = play_on(f"8/8/8/4k3/8/8/8/{rank} w - - 0 1", f"engine:{nodes}n", 100)
     assert CHESS.result(history) == -1
 
 
