@@ -45,7 +45,7 @@ def job_times(folder):
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    folder = new_project(tmp_path_factory.mktemp("a study"))
+    folder = new_project(tmp_path_factory.mktemp("Ann's study"))
     snakemake(folder)
     return folder
 
@@ -84,6 +84,12 @@ def test_a_bad_config_stops_before_any_job_without_a_traceback(tmp_path):
     assert "line 6: sead: unknown key 'sead'. Did you mean 'seed'?" in output
     assert "Traceback" not in output
     assert not (tmp_path / "my results").exists()
+
+
+def test_braces_in_the_projects_path_are_explained(tmp_path):
+    output = snakemake(new_project(tmp_path / "a {study}"), "--dry-run", succeeds=False)
+    assert "Rename that folder" in output
+    assert "Traceback" not in output
 
 
 def test_a_fault_in_a_users_game_stops_the_run_before_any_job(tmp_path):

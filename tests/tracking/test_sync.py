@@ -1,10 +1,14 @@
 import shutil
 import socket
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
 from plylab.tables import StudyFiles
+from plylab.tracking.attempt import sync_or_postpone
 from plylab.tracking.store import Store
 
 STORED = Path(__file__).parents[1] / "stored" / "format1"
@@ -23,8 +27,6 @@ class Project:
         return MlflowClient(self.store.uri)
 
     def sync(self):
-        from plylab.tracking.sync import sync_or_postpone
-
         sync_or_postpone(self.store, self.results, self.folder / "report.md", ["stones"])
 
     def is_up_to_date(self):
@@ -90,6 +92,38 @@ def test_any_folder_name_will_do(original, tmp_path, monkeypatch):
     assert len(list(Path("mlruns").rglob("stones--more.png"))) == 1
 
 
+def test_a_store_can_be_made_in_a_folder_whose_name_is_awkward_in_sql(tmp_path, monkeypatch):
+    folder = shutil.copytree(STORED, tmp_path / """Ann's "big" study :two""" / "results").parent
+    monkeypatch.chdir(folder)
+    project = Project(Path())
+    project.sync()
+    assert project.is_up_to_date()
+    assert len(project.runs()) == 2
+
+
+def test_deleted_artifacts_return_to_their_runs(project):
+    # A new run, since this process's MLflow remembers where the copied ones used to keep their files.
+    (project.folder / "figures" / "stones--hot.png").write_bytes(b"another picture")
+    project.client.delete_run(project.runs("summary")[0].info.run_id)
+    project.sync()
+    [summary] = project.runs("summary")
+    shutil.rmtree(project.folder / "mlruns")
+    assert not project.is_up_to_date()
+    project.sync()
+    assert project.is_up_to_date()
+    assert len(project.runs()) == 2
+    [figure] = project.folder.glob(f"mlruns/*/{summary.info.run_id}/artifacts/*.png")
+    assert figure.read_bytes() == b"another picture"
+
+
+def test_a_damaged_store_is_named_in_two_lines(tmp_path, capfd):
+    shutil.copytree(STORED, tmp_path / "results")
+    (tmp_path / "mlflow.db").write_text("not a store\n" * 100)
+    Project(tmp_path).sync()
+    _cause, remedy = capfd.readouterr().err.splitlines()
+    assert "mlflow.db is damaged, so move it away" in remedy
+
+
 def test_history_and_the_users_own_work_stay(project):
     [first] = project.runs("sample")
     project.client.set_tag(first.info.run_id, "mlflow.note.content", "my note")
@@ -125,11 +159,11 @@ def test_a_deleted_store_asks_for_another_sync(project):
 
 
 def test_a_crash_while_the_store_is_made_leaves_no_broken_one(tmp_path, monkeypatch):
-    def crash(uri):
+    def crash(uri, _artifacts):
         Path(uri.removeprefix("sqlite:///")).write_text("half a store")
         raise OSError
 
-    monkeypatch.setattr("plylab.tracking.sync.MlflowClient", crash)
+    monkeypatch.setattr("plylab.tracking.sync.SqlAlchemyStore", crash)
     project = Project(tmp_path)
     shutil.copytree(STORED, project.results)
     project.sync()
@@ -146,6 +180,27 @@ def test_a_server_that_is_down_is_a_warning_and_a_retry(original, monkeypatch, c
         project.sync()
     assert "MLflow was not updated" in capsys.readouterr().err
     assert not project.is_up_to_date()
+
+
+def test_a_server_that_never_answers_is_waited_for_once(original, monkeypatch, capsys):
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "1")
+    with socket.create_server(("127.0.0.1", 0)) as ours:
+        address = f"127.0.0.1:{ours.getsockname()[1]}"
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://me:hidden@{address}")
+        started = time.monotonic()
+        Project(original.folder).sync()
+    assert time.monotonic() - started < 10
+    assert f"http://{address} does not answer (timed out)" in capsys.readouterr().err
+
+
+def test_a_server_that_refuses_the_probe_is_still_synced(original, monkeypatch):
+    monkeypatch.setattr("plylab.tracking.sync.sync", lambda *_arguments: 0)
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as ours:  # it answers 501 to everything
+        threading.Thread(target=ours.handle_request, daemon=True).start()
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{ours.server_port}")
+        project = Project(original.folder)
+        project.sync()
+    assert project.is_up_to_date()
 
 
 def test_the_ui_says_when_there_is_nothing_to_show(cli, tmp_path):

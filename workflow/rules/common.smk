@@ -6,6 +6,10 @@ from pathlib import Path
 from plylab import PlylabError
 from plylab.pipeline.plan import Plan
 
+if "{" in str(workflow.basedir):
+    logger.error(f"Snakemake reads the braces in {workflow.basedir} as a wildcard. Rename that folder.")
+    sys.exit(2)
+
 # plylab reads the YAML itself, since Snakemake's reader forgets line numbers and hides repeated keys.
 try:
     plan = Plan(

@@ -16,7 +16,7 @@ rule report:
         settings=plan.report_settings,
         code=plan.report_code(),
     shell:
-        "python3 -m plylab.pipeline report {params.settings:q} 2>&1 | tee {log:q}"
+        "python3 -m plylab.pipeline report {params.settings:q} 2>&1 | tee -- {log:q}"
 
 
 # A rule of its own, because Snakemake deletes a failed rule's output and the report should show what failed.
@@ -35,4 +35,4 @@ rule verify:
         mem_mb=100,
         runtime=1,
     shell:
-        "python3 -m plylab.pipeline verify {input:q} 2>&1 | tee {log:q}"
+        "python3 -m plylab.pipeline verify {input:q} 2>&1 | tee -- {log:q}"

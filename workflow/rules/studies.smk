@@ -21,7 +21,7 @@ for study in plan.studies:
         params:
             order=planned(study, "order"),
         shell:
-            "python3 -m plylab.pipeline run {params.order:q} {output:q} {input:q} 2>&1 | tee {log:q}"
+            "python3 -m plylab.pipeline run {params.order:q} {output:q} {input:q} 2>&1 | tee -- {log:q}"
 
     rule:
         name:
@@ -42,4 +42,5 @@ for study in plan.studies:
             study=study,
             results_dir=lambda wildcards, output: str(Path(output[0]).parent),
         shell:
-            "python3 -m plylab.pipeline tabulate {params.results_dir:q} {params.study} {input:q} 2>&1 | tee {log:q}"
+            "printf '%s\\n' {input:q}"
+            " | python3 -m plylab.pipeline tabulate {params.results_dir:q} {params.study} - 2>&1 | tee -- {log:q}"

@@ -22,4 +22,4 @@ if plan.store:
             studies=plan.studies,
         shell:
             "python3 -m plylab.pipeline track {params.store:q} {params.results_dir:q} {input.report:q} {params.studies}"
-            " 2>&1 | tee {log:q}"
+            " 2>&1 | tee -- {log:q}"

@@ -25,7 +25,9 @@ def run(order: str, output: str, *needs: str) -> None:
 def tabulate(results_dir: str, study: str, *job_files: str) -> None:
     from plylab.pipeline.tabulate import tabulate
 
-    tabulate(StudyFiles(Path(results_dir), study), [Path(file) for file in job_files])
+    # A large study's files would overflow a command line, so `-` reads them from standard input.
+    names = filter(None, sys.stdin.read().split("\n")) if job_files == ("-",) else job_files
+    tabulate(StudyFiles(Path(results_dir), study), [Path(file) for file in names])
 
 
 def report(settings: str) -> None:
@@ -42,8 +44,8 @@ def verify(checks: str) -> None:
 
 
 def track(store: str, results_dir: str, report: str, *studies: str) -> None:
+    from plylab.tracking.attempt import sync_or_postpone
     from plylab.tracking.store import Store
-    from plylab.tracking.sync import sync_or_postpone
 
     sync_or_postpone(Store.chosen(Path(store)), Path(results_dir), Path(report), studies)
 

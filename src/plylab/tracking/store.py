@@ -15,6 +15,7 @@ from typing import Self
 from plylab.errors import InputError
 
 SYNCED, POSTPONED = "synced\n", "postponed\n"
+ARTIFACTS = "mlruns"
 MLFLOW_ENVIRONMENT = {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "true"}
 
 
@@ -38,8 +39,12 @@ class Store:
                 return cls(f"sqlite:///{path}", database.resolve())
         raise InputError(f"MLflow cannot open a store with ? or % in its path: {database}")
 
-    def artifact_folder(self, experiment: str) -> str | None:
-        return (self.database.parent / "mlruns" / experiment).as_uri() if self.database else None
+    @property
+    def is_server(self) -> bool:
+        return self.uri.startswith(("http://", "https://"))
+
+    def artifact_folder(self, experiment: str) -> Path | None:
+        return self.database.parent / ARTIFACTS / experiment if self.database else None
 
     def receipt(self, results_dir: Path) -> Path:
         """The file that records a sync. Another store, or a moved one, has another."""
@@ -50,11 +55,13 @@ class Store:
         )
 
     def drop_stale_receipt(self, results_dir: Path, studies: Iterable[str]) -> None:
-        """Make Snakemake sync again if the last try was postponed, or the store has lost an experiment."""
+        """Make Snakemake sync again if the last try was postponed, or the store has lost something."""
         receipt = self.receipt(results_dir)
         if not receipt.is_file():
             return
-        lost = self.database and set(map(experiment_name, studies)) - self.experiments().keys()
+        active = self.experiments()
+        folders = {name: self.artifact_folder(name) for name in map(experiment_name, studies)}
+        lost = any(folder and not (name in active and folder.is_dir()) for name, folder in folders.items())
         if lost or receipt.read_text() != SYNCED:
             receipt.unlink()
 
@@ -76,8 +83,9 @@ class Store:
         with closing(sqlite3.connect(self.database)) as connection, connection:
             query = "SELECT experiment_id, name, artifact_location FROM experiments"
             for number, name, old in connection.execute(query).fetchall():
-                new = self.artifact_folder(name)
-                if old != new and old.endswith(f"/mlruns/{name}") and name.startswith(experiment_name("")):
+                new = (self.database.parent / ARTIFACTS / name).as_uri()
+                ours = name.startswith(experiment_name("")) and old.endswith(f"/{ARTIFACTS}/{name}")
+                if ours and old != new:
                     values = {"number": number, "old": old, "new": new}
                     connection.execute(
                         "UPDATE experiments SET artifact_location = :new WHERE experiment_id = :number",

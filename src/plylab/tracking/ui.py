@@ -16,13 +16,13 @@ _RUNS_TABLE = "/#/experiments/{}/runs?workflowType=machine_learning"
 def serve_ui(database: Path, port: int) -> None:
     """Print a link per study, then become the server. A tracking server has a UI of its own."""
     store = Store.chosen(database)
-    if store.uri.startswith(("http://", "https://")):
+    if store.is_server:
         print(f"MLFLOW_TRACKING_URI names a server, which has its own UI: {store.uri}")
         return
     experiments = store.experiments()
     if store.database and not experiments:
         raise InputError(
-            f"there are no runs in {database}. Run snakemake first, or name the store with --store"
+            f"{database} is missing, empty or damaged. Run snakemake first, or name the store with --store"
         )
     _require_free(port)
     store.follow_move()
