@@ -75,6 +75,15 @@ def test_a_config_as_people_type_it_reads_like_a_clean_one(load, typed):
         ("stones: maybe", "expected a block"),
         ("seed: &loop [*loop]", "nests more than"),
         ("results_dir: a{b}", "braces"),
+        ("results_dir: ~no-such-user/results", "no home folder ~no-such-user"),
+        (f"results_dir: {'a' * 300}", "too long"),
+        (f"results_dir: {Path(__file__).as_posix()}/results", "test_load.py is a file"),
+        ("seed: 1e19", "from 0 to 9,223,372,036,854,775,807"),
+        ("stones:\n  largest_pile:10", "a space after each colon"),
+        ("connect4:\n  ladder: off", r"empty its list with \[\]"),
+        ("connect4:\n  agents: minimax: 4", "line 2: .* as in minimax:4"),
+        ("connect4:\n  agents:\n    minimax: 4\n    table: 5", "start each line with a dash"),
+        ("seed: 1\n---\nseed: 2", "expected a single document"),
     ],
 )
 def test_a_mistake_is_placed_and_explained(load, text, message):
@@ -108,6 +117,9 @@ def test_no_text_causes_anything_but_a_config_error(load, text, opening):
         ("solver:\n  agents: [ordered: 4,eval=lines]", "solver:\n  agents: ['ordered:4,eval=lines']"),
         ("estimation:\n  convergence:\n    budgets: 10,000", "estimation:\n  convergence: {budgets: [1e4]}"),
         ("stones:\n  rules: [1, 3, 4]", "stones:\n  rules: [[1, 3, 4]]"),
+        ("stones:\n  rules: [{1, 3, 4}]", "stones:\n  rules: [[1, 3, 4]]"),
+        ("chomp: {max_memory_gb: 10^2}", "chomp: {max_memory_gb: 100.0}"),
+        ("connect4:\n  ladder:", "connect4:"),
         ("stones:\n  rules: 1,3,4", "stones:\n  rules: [[1, 3, 4]]"),
         ("own_games:\n  games: [Chomp:3 X 4, chomp:3x4]", "own_games:\n  games: chomp:3x4"),
         ("perft:\n  position: rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -", "perft:"),
@@ -140,8 +152,15 @@ def test_what_would_fail_or_never_end_is_refused_before_any_job(load, text, mess
         load(text)
 
 
+def test_a_uri_as_the_store_draws_a_warning(load, caplog):
+    load("tracking: {store: 'sqlite:///runs.db'}")
+    assert "A URI belongs in MLFLOW_TRACKING_URI" in caplog.text
+
+
 def test_a_mistake_is_placed_in_the_layer_that_made_it(load):
     with pytest.raises(InputError, match=r"1\.yaml, line 2: stones\.rules\[0\]"):
         load(CLEAN, "stones:\n  rules: sqares")
+    with pytest.raises(InputError, match=r"1\.yaml, line 2: stones\.plays\[0\]"):
+        load(CLEAN + "  plays: [normal]", "stones:\n  plays: {first: 1, second: 2}")
     with pytest.raises(InputError, match=r"^--config: stones\.largest_pile"):
         load(CLEAN, stones={"largest_pile": 1})

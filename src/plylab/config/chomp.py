@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from plylab.config.fields import Count, Many, Size
+from plylab.config.fields import Count, Many, Real, Size
 from plylab.config.study import Job, Settings, Study
 from plylab.errors import InputError
 from plylab.memory import gigabytes
@@ -56,7 +56,7 @@ class ChompStudy(Study):
     tables = ("chomp", "search", "weakened")
 
     boards: Many[_Board] = _BOARDS
-    max_memory_gb: Annotated[float, Field(gt=0, le=4096)] = 8
+    max_memory_gb: Annotated[Real, Field(gt=0, le=4096)] = 8
     search_to: Annotated[_Board, _within(_MOST_SEARCHED_POSITIONS, "10x10")] = _SEARCHED_BOARD
     weakened: Weakened = Weakened()
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
 
-from plylab.config.fields import Count, Many, one_of
+from plylab.config.fields import Count, Many, Real, one_of
 from plylab.config.study import Job, Settings, Study
 from plylab.published.estimates import CHALLENGE_DEPTH, CHALLENGE_FEN
 from plylab.specs.estimation import (
@@ -35,7 +35,7 @@ KnownDepth: TypeAlias = Annotated[Count, Field(ge=10, le=15)]
 Depth: TypeAlias = Annotated[Count, Field(ge=1, le=MAX_DEPTH)]
 Threshold: TypeAlias = Annotated[Count, Field(ge=MIN_SPLIT_THRESHOLD, le=10**9)]
 Replicates: TypeAlias = Annotated[Count, Field(ge=2, le=10_000)]
-Seconds: TypeAlias = Annotated[float, Field(ge=0, le=3600)]
+Seconds: TypeAlias = Annotated[Real, Field(ge=0, le=3600)]
 Method: TypeAlias = Annotated[str, one_of("method", METHODS)]
 Arm: TypeAlias = dict[str, Any]
 

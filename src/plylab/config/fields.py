@@ -19,8 +19,10 @@ def _as_text(value: Any) -> str:
     if isinstance(value, dict) and len(value) == 1:  # YAML reads `minimax: 4` as a mapping
         [(name, argument)] = value.items()
         return f"{name}:{argument}" if argument else name
-    if isinstance(value, dict | list):
-        raise InputError("expected one value, not a list or a block of keys")
+    if isinstance(value, dict):
+        raise InputError("expected one value, not a block of keys. In a list, start each line with a dash")
+    if isinstance(value, list):
+        raise InputError("expected one value, not a list")
     if value is None:
         raise InputError("the value is missing")
     return str(value)
@@ -44,6 +46,13 @@ def _without_repeats(entries: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(entry for index, entry in enumerate(entries) if entry not in entries[:index])
 
 
+def _as_real(value: Any) -> Any:
+    try:
+        return parse_count(str(value))  # for `10^2`, which pydantic does not read
+    except InputError:
+        return value
+
+
 def _from_text(parse: Callable[[str], Any]) -> BeforeValidator:
     return BeforeValidator(lambda value: parse(_as_text(value)))
 
@@ -51,6 +60,7 @@ def _from_text(parse: Callable[[str], Any]) -> BeforeValidator:
 Text: TypeAlias = Annotated[str, _from_text(str.strip)]
 Count: TypeAlias = Annotated[int, _from_text(parse_count)]
 """Give each one limits, with `Field(ge=..., le=...)`."""
+Real: TypeAlias = Annotated[float, BeforeValidator(_as_real)]
 Size: TypeAlias = Annotated[tuple[int, int], _from_text(parse_size)]
 Many: TypeAlias = Annotated[tuple[Item, ...], BeforeValidator(_as_list), AfterValidator(_without_repeats)]
 """A list. One value stands for a list of one, and a repeated entry counts once."""

@@ -1,7 +1,6 @@
 """From YAML files to a checked `Config`. An error names the file, line and key at fault."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -55,10 +54,17 @@ def validate(settings: Mapping[str, Any], places: Places | None = None) -> Confi
 
 def _expand_switch(key: str, value: Any) -> Any:
     """`chomp: off` is short for `chomp: {enabled: false}`."""
-    if key in _SWITCHABLE and not isinstance(value, dict):
-        with suppress(InputError):
-            return {} if value is None else {"enabled": parse_switch(str(value))}
-    return value
+    if key in _SWITCHABLE and value is None:
+        return {}
+    return {"enabled": parse_switch(str(value))} if key in _SWITCHABLE and _is_switch(value) else value
+
+
+def _is_switch(value: Any) -> bool:
+    try:
+        parse_switch(str(value))
+    except InputError:
+        return False
+    return True
 
 
 def _merge(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +77,7 @@ def _merge(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
 
 def _sets(settings: Any, path: KeyPath) -> bool:
     """Whether this layer gives the value at `path`, or replaces what held it."""
-    if not path or not isinstance(settings, dict):
+    if not path or not isinstance(settings, dict) or isinstance(path[0], int):
         return True
     return path[0] in settings and _sets(settings[path[0]], path[1:])
 
@@ -90,8 +96,14 @@ def _explain(problem: Mapping[str, Any], prefix: KeyPath, places: Places) -> str
         path = (*path, cause.key)
     if cause is not None:
         return _located(path, places, str(cause))
-    expected = "expected a block of `key: value` lines" if problem["type"] == "model_type" else problem["msg"]
-    return _located(path, places, f"{expected.replace('Input should', 'must')}, but got {problem['input']!r}")
+    if problem["type"] == "model_type":
+        hint = "Put a space after each colon." if ":" in str(problem["input"]) else ""
+        if len(path) > 1 and _is_switch(problem["input"]):
+            hint = "Only a whole study can be switched off. To skip a part, empty its list with []."
+        message = f"expected a block of `key: value` lines, but got {problem['input']!r}. {hint}".strip()
+    else:
+        message = f"{problem['msg'].replace('Input should', 'must')}, but got {problem['input']!r}"
+    return _located(path, places, message)
 
 
 def _located(path: KeyPath, places: Places, message: str) -> str:

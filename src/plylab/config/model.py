@@ -1,16 +1,20 @@
 """The whole config."""
 
+import logging
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from plylab.config.fields import Count, Text
 from plylab.config.study import Settings, Study
 from plylab.errors import InputError
+from plylab.paths import obstacle_to
+from plylab.specs.limits import check_range
 
+_log = logging.getLogger(__name__)
 STUDIES = (
     "stones",
     "coins",
@@ -32,35 +36,31 @@ def study_model(study: str) -> type[Study]:
     return model
 
 
-def _usable_path(text: str) -> str:
-    if not text or set(text) & set("{}\n"):
+def _usable_path(text: str, *, folder: bool) -> str:
+    if not text or set(text) & set("{}\n\0"):
         raise InputError("a path must not be empty or hold braces, which Snakemake reads as wildcards")
-    return str(Path(text).expanduser())
+    try:
+        path = Path(text).expanduser()
+    except RuntimeError:
+        raise InputError(f"there is no home folder {Path(text).parts[0]}") from None
+    if obstacle := obstacle_to(path, folder=folder):
+        raise InputError(obstacle)
+    if "://" in text:
+        _log.warning(f"warning: {text} is read as the path {path}. A URI belongs in MLFLOW_TRACKING_URI.")
+    return str(path)
 
 
-def _not_a_file(folder: str) -> str:
-    if Path(folder).is_file():
-        raise InputError(f"{folder} is a file, not a folder")
-    return folder
-
-
-def _not_a_folder(file: str) -> str:
-    if Path(file).is_dir():
-        raise InputError(f"{file} is a folder, not a file such as mlflow.db")
-    return file
-
-
-_Path = Annotated[Text, AfterValidator(_usable_path)]
-_Folder = Annotated[_Path, AfterValidator(_not_a_file)]
+_Folder = Annotated[Text, AfterValidator(lambda text: _usable_path(text, folder=True))]
+_File = Annotated[Text, AfterValidator(lambda text: _usable_path(text, folder=False))]
 
 
 class Tracking(Settings):
     enabled: bool = True
-    store: Annotated[_Path, AfterValidator(_not_a_folder)] = "mlflow.db"
+    store: _File = "mlflow.db"
 
 
 class General(Settings):
-    seed: Annotated[Count, Field(ge=0, lt=2**63)] = 1
+    seed: Annotated[Count, AfterValidator(lambda seed: check_range("the seed", seed, 0, 2**63 - 1))] = 1
     results_dir: _Folder = "results"
     reports_dir: _Folder = "reports"
     tracking: Tracking = Tracking()

@@ -10,7 +10,6 @@ from plylab.config.positions import is_start
 from plylab.config.study import Job, Study
 
 START = "startpos"
-_BASE_MB = 400
 _FRONTIER_MB = {5: 200, 6: 1_800}  # by ply, for chess; earlier plies are negligible
 _CONNECT4_MB = {12: 600, 13: 1_500, 14: 3_600}
 
@@ -40,7 +39,7 @@ class PerftStudy(Study):
                     "count_unit",
                     f"depth {depth} unit {unit + 1} of {self.units}",
                     {**shared, "unit": unit, "units": self.units},
-                    memory_mb=_BASE_MB + _FRONTIER_MB.get(ply, 0) + self.hash_mb,
+                    memory_mb=Job.memory_mb + _FRONTIER_MB.get(ply, 0) + self.hash_mb,
                     minutes=self.unit_minutes,
                 )
         for game, plies, megabytes in (
@@ -53,5 +52,5 @@ class PerftStudy(Study):
                     f"{game} to ply {plies}",
                     {"game": game, "plies": plies},
                     uses=(f"plylab.games.{game}",),
-                    memory_mb=_BASE_MB + megabytes.get(plies, 300),
+                    memory_mb=Job.memory_mb + megabytes.get(plies, 300),
                 )

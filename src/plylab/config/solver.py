@@ -14,7 +14,6 @@ from plylab.specs.games import CONNECT4_HEURISTICS, check_connect4_size
 
 MAX_SOLVED_CELLS = 45
 _POSITIONS_PER_JOB = 1000
-_PROCESS_MB = 400
 
 
 def _solvable(size: tuple[int, int]) -> tuple[int, int]:
@@ -63,7 +62,7 @@ class SolverStudy(Study):
                 "solve_board",
                 f"solve {columns}x{rows}",
                 {"columns": columns, "rows": rows, "table_mb": self.table_mb},
-                memory_mb=_PROCESS_MB + self.table_mb,
+                memory_mb=Job.memory_mb + self.table_mb,
                 minutes=SLOW_JOB_MINUTES,
             )
         batches = tuple(self._batches()) if self.agents else ()

@@ -13,7 +13,7 @@ _BYTES_PER_PILE = 100  # of the Fourier transforms that a rule with many takes n
 
 
 def _parse_rule(rule: Any) -> str:
-    return parse_stone_rule(",".join(map(str, rule)) if isinstance(rule, list | tuple) else str(rule))
+    return parse_stone_rule(",".join(map(str, rule)) if isinstance(rule, list | tuple | dict) else str(rule))
 
 
 def _lone_rule(rules: Any) -> Any:

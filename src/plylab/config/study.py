@@ -47,7 +47,7 @@ class Settings(BaseModel):
     @classmethod
     def _check_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
-            return given
+            return {} if given is None else given  # a block whose keys were all deleted
         block = {str(key).lower(): value for key, value in given.items()}
         for key in block:
             if key not in cls.model_fields:

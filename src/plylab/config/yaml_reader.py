@@ -29,7 +29,10 @@ def read_yaml(file: Path) -> tuple[dict[str, Any], Places]:
         root = yaml.compose(text.replace("\t", " "), Loader=yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{file}{line}: not valid YAML: {error.problem}") from None
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        if "mapping values" in cause:
+            cause += ". Check the indent, and write a value's own colon without a space, as in minimax:4"
+        raise InputError(f"{file}{line}: not valid YAML: {cause}") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{file}: not valid YAML: {error}") from None
     if root is None:
