@@ -46,6 +46,11 @@ def test_a_truncated_file_is_named_with_the_remedy(place, name, kept):
         _ = place.frames(), place.results()
 
 
+def test_a_study_that_never_ran_is_not_called_damaged(place):
+    with pytest.raises(PlylabError, match=r"no results of a study 'stone'\. It has stones"):
+        read_tables("stone", place.results_dir)
+
+
 def test_a_later_format_is_not_called_damaged(place):
     [file] = place.job_files()
     file.write_text(file.read_text().replace('"format": 1', '"format": 99'))

@@ -9,6 +9,7 @@ from os.path import relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from plylab.errors import InputError
 from plylab.files import write_atomically
 from plylab.results import FORMAT_VERSION, Result, Row, Tables, damaged, read_result, read_versioned
 
@@ -71,7 +72,12 @@ class StudyFiles:
 
 def read_tables(study: str, results_dir: str | Path = "results") -> dict[str, "pd.DataFrame"]:
     """A finished study's tables by name, with huge counts exact and text kept as text."""
-    return StudyFiles(Path(results_dir), study).frames()
+    place = StudyFiles(Path(results_dir), study)
+    if not place.folder.is_dir():
+        finished = sorted(index.parent.name for index in place.results_dir.glob("*/index.json"))
+        advice = f"It has {', '.join(finished)}" if finished else "Run snakemake first, or give results_dir"
+        raise InputError(f"{place.results_dir} has no results of a study {study!r}. {advice}")
+    return place.frames()
 
 
 def _column_types(rows: list[Row]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from plylab.search.values import final_value, mate_in, moved_away
 from plylab.solvers.solution import Solution
 from plylab.specs.agents import parse_agent
 
-_GENERIC_AGENT = "table,hash=64"
+SOLVING_AGENT = parse_agent("table,hash=64")
 
 
 class SearchSolver:
@@ -19,7 +19,7 @@ class SearchSolver:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._searcher = Searcher(game, parse_agent(_GENERIC_AGENT))
+        self._searcher = Searcher(game, SOLVING_AGENT)
 
     def solve(self, position: Any) -> Solution:
         if (outcome := self._game.result([position])) is not None:

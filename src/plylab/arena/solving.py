@@ -6,7 +6,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from plylab.arena.search_solver import SearchSolver
+from plylab.arena.search_solver import SOLVING_AGENT, SearchSolver
+from plylab.arena.unbudgeted import announce_long_search
 from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import OUTCOME_NAMES, Game
@@ -41,6 +42,8 @@ def solve(
     solver = make_solver(game)
     if hasattr(solver, "progress"):
         solver.progress = progress
+    if isinstance(solver, SearchSolver):
+        announce_long_search(game, now, SOLVING_AGENT)
     solution = solver.solve(now)
     scores = {} if solution.score is None else solution.move_scores
     return Solved(

@@ -65,6 +65,6 @@ def main(arguments: list[str] | None = None) -> None:
     _report_notices()
     try:
         app(arguments, prog_name="plylab")
-    except PlylabError as error:
+    except (PlylabError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(_BAD_INPUT)

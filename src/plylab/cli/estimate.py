@@ -36,8 +36,8 @@ def command(
     rel_error: Annotated[float | None, typer.Option(help="The relative standard error to reach.")] = None,
     threads: Annotated[int, typer.Option(help="They change the time taken, not the result.")] = 1,
     split_threshold: Annotated[
-        int, typer.Option(help="The walks after which a leaf is split.")
-    ] = Tuning.split_threshold,
+        str, typer.Option(metavar="N", help="The walks after which a leaf is split.")
+    ] = str(Tuning.split_threshold),
     exploration: Annotated[float, typer.Option(help="C of uct.")] = Tuning.exploration,
     reward: Annotated[
         str, typer.Option(help=f"Of softmax and exp3: {' or '.join(REWARDS)}.")
@@ -51,7 +51,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Estimate the number of move sequences of DEPTH plies by random walks, with a 95% interval."""
-    tuning = Tuning(split_threshold, exploration, reward, temperature, cooling, defect)
+    tuning = Tuning(parse_count(split_threshold), exploration, reward, temperature, cooling, defect)
     from plylab.perft.estimation.estimate import estimate_perft
 
     with progress_bar("Walking") as progress:

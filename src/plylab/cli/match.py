@@ -15,10 +15,12 @@ from plylab.cli.common import (
     MovesOption,
     PositionOption,
     SeedOption,
+    announce_long_searches,
     progress_bar,
     show,
 )
 from plylab.errors import InputError, PlylabError
+from plylab.paths import obstacle_to
 from plylab.specs.games import is_chess
 from plylab.text import parse_count, read_text, slug
 
@@ -62,11 +64,9 @@ def command(
     from plylab.games.loader import load_game
 
     rules = load_game(game)
-    if pgn and not is_chess(rules.name):
-        raise InputError(f"PGN is for chess, not {rules.name}. The games are saved in any case")
-    for option, other in (("--save", save), ("--openings", openings)):
-        if pgn and other and pgn.resolve() == Path(other).resolve():
-            raise InputError(f"--pgn and {option} must name different files")
+    if pgn:
+        _check_pgn(pgn, rules, {"--save": save, "--openings": openings})
+    announce_long_searches(rules, position, moves, first, second)
     with _file_for_games(save, f"{game} {first} vs {second}") as file, progress_bar("Playing") as progress:
         result = play_match(
             rules,
@@ -88,6 +88,17 @@ def command(
         from plylab.interop.pgn import write_pgn
 
         write_pgn(pgn, rules, result)
+
+
+def _check_pgn(pgn: Path, game: "Game", other_files: dict[str, str | Path | None]) -> None:
+    """Before the match, since the file is written after it."""
+    if not is_chess(game.name):
+        raise InputError(f"PGN is for chess, not {game.name}. The games are saved in any case")
+    for option, other in other_files.items():
+        if other and pgn.resolve() == Path(other).resolve():
+            raise InputError(f"--pgn and {option} must name different files")
+    if obstacle := obstacle_to(pgn, folder=False):
+        raise InputError(f"--pgn cannot be written: {obstacle}")
 
 
 def _read_openings(game: "Game", file: str | None) -> list[str] | None:

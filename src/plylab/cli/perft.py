@@ -4,6 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from plylab.cli.common import GameArgument, JsonOption, MovesOption, PositionOption, progress_bar, show
+from plylab.text import parse_count
 
 
 def command(
@@ -18,7 +19,9 @@ def command(
     distinct: Annotated[
         bool, typer.Option("--distinct", help="Count the different positions at each ply.")
     ] = False,
-    hash_mb: Annotated[int, typer.Option("--hash", metavar="MB", help="The table's size; 0 for none.")] = 256,
+    hash_mb: Annotated[
+        str, typer.Option("--hash", metavar="MB", help="The table's size; 0 for none.")
+    ] = "256",
     threads: Annotated[int, typer.Option("--threads", metavar="N", help="How many threads count.")] = 1,
     force: Annotated[bool, typer.Option("--force", help="Count even if it would take days.")] = False,
     as_json: JsonOption = False,
@@ -29,7 +32,7 @@ def command(
     from plylab.perft.distinct import distinct_positions
     from plylab.perft.exact import exact_perft
 
-    rules = load_game(game)
+    rules, megabytes = load_game(game), parse_count(hash_mb)
     start: dict[str, Any] = {"position": position, "moves": moves}
     lines: list[str] = []
     extras: dict[str, Any] = {}
@@ -47,7 +50,7 @@ def command(
         lines += [f"{name.replace('_', ' ').capitalize()}: {size}" for name, size in breakdown.traits.items()]
     with progress_bar("Counting") as progress:
         count = exact_perft(
-            rules, depth, **start, hash_mb=hash_mb, threads=threads, force=force, progress=progress
+            rules, depth, **start, hash_mb=megabytes, threads=threads, force=force, progress=progress
         )
     by_move = [*(f"{move}: {nodes}" for move, nodes in count.divide.items()), ""] if divide else []
     fields = {**asdict(count), **extras, "cpu_seconds": count.cpu_seconds + seconds}

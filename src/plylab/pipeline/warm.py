@@ -1,16 +1,19 @@
 """Compiles ahead of time what the studies and the commands use."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from plylab.config.model import STUDIES
-from plylab.errors import choose
+from plylab.errors import PlylabError, choose
+from plylab.files import write_atomically
 from plylab.native.cache import cache_folder, clear_cache
 
 
 def warm(studies: Sequence[str], *, clear: bool, say: Callable[[str], None]) -> None:
     chosen = [choose("study", study, STUDIES) for study in studies] or STUDIES
+    _require_writable_cache()
     if clear:
         clear_cache()
     for study in chosen:
@@ -18,3 +21,13 @@ def warm(studies: Sequence[str], *, clear: bool, say: Callable[[str], None]) -> 
         import_module(f"plylab.experiments.{study}").warm()
         say(f"{study:<12}{time.process_time() - started:6.1f} CPU s")
     say(f"The compiled code is in {cache_folder()}")
+
+
+def _require_writable_cache() -> None:
+    """Other commands can do without the cache, but here compiling would be for nothing."""
+    trial = cache_folder() / f".trial-{os.getpid()}"
+    try:
+        write_atomically(trial, "trial")
+    except PlylabError as error:
+        raise PlylabError(f"{error} PLYLAB_CACHE_DIR moves the cache.") from None
+    trial.unlink()

@@ -1,0 +1,95 @@
+import logging
+
+import pytest
+
+from plylab import best_move, load_game
+from plylab.arena.unbudgeted import (
+    LARGEST_RING,
+    LARGEST_RING_WITH_SORTING,
+    announce_long_search,
+    refuse_hopeless_start,
+)
+from plylab.search import searcher
+from plylab.search.limits import MAX_NODES_TO_END
+from plylab.specs.agents import parse_agent
+
+
+@pytest.mark.parametrize(
+    ("game", "agent", "limit"),
+    [
+        ("connect4", "table", "7x6 or more"),
+        ("connect4:8x7", "engine", "7x6 or more"),
+        ("coins:24", "table", "over 23 coins"),
+        ("coins:27,play=misere", "mtdf", "over 26 coins"),
+        ("coins:63", "table", "at most 62"),
+    ],
+)
+def test_a_hopeless_start_is_refused_with_its_limit_and_no_search(cli, monkeypatch, game, agent, limit):
+    monkeypatch.delattr(searcher.Searcher, "search")
+    finished = cli("best", game, agent)
+    [line] = finished.err.splitlines()
+    assert (finished.code, limit in line) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "agent"),
+    [
+        ("connect4", "4", "table"),
+        ("connect4", None, "table:42"),
+        ("connect4:6x5", None, "table"),
+        ("coins:23", None, "table"),
+        ("coins:26", None, "mtdf"),
+        ("coins:26,take=1", None, "table"),
+        ("coins:26", None, "table,ignore=0.9"),
+    ],
+)
+def test_what_may_finish_is_left_to_try(name, moves, agent):
+    game = load_game(name)
+    assert refuse_hopeless_start(game, game.history(None, moves)[-1], parse_agent(agent)) is None
+
+
+@pytest.mark.parametrize("play", ["normal", "misere"])
+@pytest.mark.parametrize(
+    ("agent", "largest"),
+    [("table", LARGEST_RING), ("mtdf", LARGEST_RING_WITH_SORTING), ("engine", LARGEST_RING_WITH_SORTING)],
+)
+def test_the_limit_on_rings_follows_from_what_smaller_ones_cost(play, agent, largest):
+    small, large = (best_move(f"coins:{size},play={play}", agent).nodes for size in (13, 17))
+    assert large / small > 2**4
+    assert large * 2 ** (largest + 1 - 17) > MAX_NODES_TO_END
+
+
+@pytest.mark.parametrize(
+    ("name", "agent", "announced"),
+    [
+        ("connect4:6x6", "table", True),
+        ("coins:25,take=2", "ordered", True),
+        ("chomp:14x14", "table", True),
+        ("coins:12", "minimax", True),
+        ("coins:10", "table", False),
+        ("tictactoe", "minimax", False),
+        ("connect4", "table:4", False),
+        ("connect4", "minimax", False),  # refused at once
+        ("chess", "table", False),  # likewise
+    ],
+)
+def test_only_a_search_that_may_be_long_is_announced(caplog, name, agent, announced):
+    game = load_game(name)
+    with caplog.at_level(logging.INFO, "plylab"):
+        announce_long_search(game, game.start, parse_agent(agent))
+    assert ("gives up after 200,000,000 nodes" in caplog.text) == announced
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "best connect4 table --moves 4",
+        "play connect4 table random",
+        "match connect4 table random --threads 1",
+    ],
+)
+def test_each_command_announces_it_first(cli, monkeypatch, tmp_path, command):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(searcher, "MAX_NODES_TO_END", 5000)
+    finished = cli(*command.split())
+    assert (finished.code, finished.err.startswith("Searching connect4 to the end")) == (2, True)
