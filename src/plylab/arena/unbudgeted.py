@@ -61,7 +61,7 @@ def announce_long_search(game: Game, position: Any, spec: AgentSpec) -> None:
     refused_at_once = exceeds(MAX_NODES_TO_END, with_table=techniques.table)
     if not refused_at_once and exceeds(_SMALL_TREE, with_table=False):
         _log.info(
-            f"Searching {game.name} to the end, with no budget. That may take a minute a position, and "
+            f"Searching {game.name} to the end, with no budget. That may take minutes: it "
             f"gives up after {MAX_NODES_TO_END:,} nodes."
         )
 
