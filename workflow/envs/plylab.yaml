@@ -1,8 +1,7 @@
-# The environment that the rules declare: environment.yml as seen from two folders down.
-# By default Snakemake ignores it, and jobs run in the environment that Snakemake itself runs in.
+# The jobs' environment under `snakemake --sdm conda`. Without that option they run in Snakemake's own.
+# Its paths start at .snakemake/conda/, where Snakemake builds it, so leave --conda-prefix unset.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - pip

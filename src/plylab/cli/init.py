@@ -1,3 +1,6 @@
+import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -5,10 +8,19 @@ import typer
 
 
 def command(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")]) -> None:
-    """Write the workflow and its configs into a folder. Nothing is overwritten."""
+    """Write the workflow, its configs and the docs into a folder. Nothing is overwritten."""
     from plylab.pipeline.scaffold import write_project
 
     written, kept = write_project(folder)
     for file in kept:
         print(f"kept your {file}")
-    print(f"Wrote {len(written)} files. In {folder}, edit config/config.yaml and run: snakemake --cores 16")
+    run = f"{_snakemake()} --cores 16"
+    print(f"Wrote {len(written)} files. In {folder}, edit config/config.yaml and run: {run}")
+
+
+def _snakemake() -> str:
+    """The command for the Snakemake that can import plylab. After pipx or `uv tool` it is not on the PATH."""
+    found = shutil.which("snakemake")
+    if found and Path(found).parent == Path(sys.executable).parent:
+        return "snakemake"
+    return shlex.join([sys.executable, "-m", "snakemake"])
