@@ -5,7 +5,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-byteco
 # A virtual environment holds absolute paths, so the stamp names this folder: a moved project gets a new one.
 STAMP := .venv/built-$(firstword $(shell pwd -P | cksum))
 
-.PHONY: run resume setup test lint peers bench pins
+.PHONY: run resume setup test lint peers slurm bench pins
 
 run: setup
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -28,8 +28,8 @@ lint: setup
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
-peers: setup
-	$(INSTALL) --editable '.[peers]'
+peers slurm: setup
+	$(INSTALL) --editable '.[$@]'
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ARGS)
