@@ -107,6 +107,7 @@ def test_the_jobs_of_a_long_run_are_independent_and_pooled(small):
         {},
         {"methods": ["uct"], "walks": 1000, "replicates": 2, "depth": 10},
         {"extrapolation_cutoffs": [15]},
+        {"extrapolation_cutoffs": [12], "chess_depths": [13, 16], "chess_walks": 1000},
         {"challenge": True, "chess_walks": 1000},
         {"connect4_depths": [50], "chess_depths": [1]},
         {"gain": {"start": 0, "kiwipete": 0, "endgame": 0.001}},

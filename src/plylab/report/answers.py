@@ -2,6 +2,7 @@
 
 A study's `section(tables, settings)` yields an `Answer` per question and a `Check` per comparison with a
 published value. `tables` maps each name in `settings.tables` to a data frame, which may be empty.
+Beside it stand the chapter's `TITLE` and, in markdown, an optional `INTRO` with its rules and terms.
 """
 
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 MAX_STANDARD_ERRORS = 5
+SIGNIFICANT = 0.05
+"""A difference is called significant if its corrected p-value is below this."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Answer:
     method: str = ""
     """Markdown, in small print: sample sizes, what the intervals mean, where the figures come from."""
     finding: str = ""
-    """Markdown: one line for the top of the report. At most one or two per study."""
+    """Markdown: one line for the top of the report. At most three per study."""
 
 
 @dataclass(frozen=True)

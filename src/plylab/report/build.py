@@ -14,19 +14,22 @@ from plylab.config.model import STUDIES, Config
 from plylab.config.study import Study
 from plylab.files import write_atomically
 from plylab.report import cost, prose
-from plylab.report.answers import MAX_STANDARD_ERRORS, Answer, Check
+from plylab.report.answers import MAX_STANDARD_ERRORS, SIGNIFICANT, Answer, Check
 from plylab.report.checks import write_checks
 from plylab.tables import StudyFiles
 from plylab.text import slug
 
 _OUR_FIGURE = re.compile(rf"({'|'.join(STUDIES)})--[a-z0-9-]+\.png")
 _WORDS_IN_FIGURE_NAME = 8
+_MOST_OPEN_ROWS = 10
+"""A longer table under a figure is folded away."""
 
 
 @dataclass(frozen=True)
 class _Chapter:
     study: str
     title: str
+    intro: str
     answers: list[Answer]
     checks: list[Check]
 
@@ -60,6 +63,8 @@ def build_report(config: Config) -> None:
             checks=_checks_table(chapters),
             failed=sum(not check["passed"] for check in checks),
             max_standard_errors=MAX_STANDARD_ERRORS,
+            significant=f"{SIGNIFICANT:.0%}",
+            most_open_rows=_MOST_OPEN_ROWS,
             cost=cost.answer(results),
             seed=config.general.seed,
         )
@@ -71,7 +76,8 @@ def _chapter(place: StudyFiles, settings: Study) -> _Chapter:
     module = import_module(f"plylab.report.sections.{place.study}")
     parts = list(module.section(place.frames(), settings))
     answers = [part for part in parts if isinstance(part, Answer)]
-    return _Chapter(place.study, module.TITLE, answers, [part for part in parts if isinstance(part, Check)])
+    checks = [part for part in parts if isinstance(part, Check)]
+    return _Chapter(place.study, module.TITLE, getattr(module, "INTRO", ""), answers, checks)
 
 
 def _replace_figures(folder: Path, figures: dict[str, Figure]) -> None:

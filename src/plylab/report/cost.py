@@ -22,8 +22,8 @@ def answer(studies: dict[str, list[Result]]) -> Answer | None:
         "What did this run cost?",
         f"Its {len(jobs)} jobs took {number(total)} CPU seconds, of which {compiling / total:.0%} went to "
         f"compiling and {starting / total:.0%} to starting processes. Compiling aside, the longest chain of "
-        f"jobs takes {number(chain)} s, so more cores can speed the jobs up at most "
-        f"{number((total - compiling) / chain, 2)} times.",
+        f"jobs takes {number(chain)} s, so many cores can be at most "
+        f"{number((total - compiling) / chain, 2)} times as fast as one.",
         table=table,
         method=f"CPU time as each job measured it, on {escape(listing(sorted(machines)))}. "
         "Snakemake itself, the tables, this report and tracking are not counted.",

@@ -29,8 +29,30 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def with_ends(value: float, low: float, high: float) -> str:
-    """`2.5 (2.1 to 3.0)`, or the value alone if a single measurement left it no interval."""
-    return number(value, 2) + ("" if math.isnan(low) else f" ({number(low, 2)} to {number(high, 2)})")
+    """`2.5 (2.1 to 3.0)`, or the value alone if it has no interval. A narrow one gets a third digit."""
+    if math.isnan(low) or low == high:
+        return number(value, 2)
+    digits = 2 if len({number(each, 2) for each in (value, low, high)}) == 3 else 3
+    return f"{number(value, digits)} ({number(low, digits)} to {number(high, digits)})"
+
+
+def share_with_ends(share: float, low: float, high: float) -> str:
+    """`28.9% (26.1 to 31.8)`. A narrow interval gets a second decimal."""
+    form = ".2f" if f"{low:.1%}" == f"{high:.1%}" else ".1f"
+    return f"{100 * share:{form}}% ({100 * low:{form}} to {100 * high:{form}})"
+
+
+def scientific(count: float, decimals: int) -> str:
+    return f"{count:.{decimals}e}".replace("e+", "e")
+
+
+def plus_minus(value: float, margin: float) -> str:
+    """A count, to the digits that `margin` supports: (6.28550 ± 0.00013)e16."""
+    if not margin > 0 or not value > 0:
+        return f"{value:,.0f}"
+    power = math.floor(math.log10(value))
+    digits = max(0, 1 - math.floor(math.log10(margin)) + power)
+    return f"({value / 10.0**power:.{digits}f} ± {margin / 10.0**power:.{digits}f})e{power}"
 
 
 def signed(elo: float) -> str:
@@ -62,10 +84,17 @@ def listing(items: Iterable[object]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def markdown_table(table: pd.DataFrame) -> str:
     """Whole numbers get separators, other numbers three digits, and gaps a dash. Numbers align right."""
     columns = [[_cell(value) for value in table[name].astype(object)] for name in table.columns]
-    numeric = [all(re.match(r"[-+]?\d|-$", cell) for cell in column) for column in columns]
+    numeric = [
+        all(re.match(r"[-+(]?\d|-$|± |at (least|most) ", cell) for cell in column) for column in columns
+    ]
     rows = [map(escape, table.columns), ["--:" if right else "---" for right in numeric]]
     return "\n".join(f"| {' | '.join(row)} |" for row in [*rows, *zip(*columns, strict=True)])
 

@@ -1,13 +1,18 @@
-"""The one look that every figure shares. The colours are Okabe and Ito's, safe for colour-blind readers."""
+"""The one look that every figure shares.
+
+The colours are Okabe and Ito's, safe for colour-blind readers, with olive for a yellow that fades on white.
+"""
 
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, YELLOW = COLOURS = (
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, OLIVE = COLOURS = (
     "#0072B2",
     "#E69F00",
     "#009E73",
@@ -15,7 +20,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, YELLOW = COLOURS = (
     "#CC79A7",
     "#56B4E9",
     "#000000",
-    "#F0E442",
+    "#999933",
 )
 GREY = "#888888"
 """For reference lines: the truth, a bound, no effect."""
@@ -30,7 +35,8 @@ STYLE: dict[Any, Any] = {
     "axes.titlesize": 11,
     "axes.titlelocation": "left",
     "grid.color": "#e6e6e6",
-    "legend.frameon": False,
+    "legend.edgecolor": "#cccccc",  # without a frame, a legend's marks pass for data
+    "legend.framealpha": 0.9,
     "legend.fontsize": 9,
     "lines.markersize": 4.5,
     "errorbar.capsize": 2.5,
@@ -44,6 +50,18 @@ def new_figure(panels: int = 1, height: float = 3.8) -> tuple[Figure, list[Axes]
     mpl.rcParams.update(STYLE)
     figure = Figure(figsize=(7.5 if panels == 1 else 10, height), layout="constrained")
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
+
+
+def whole_ticks(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+
+
+def decimal_ticks(axis: Axis) -> None:
+    """Label a logarithmic axis 0.5, 1, 2 and not in powers of ten. Call it after drawing."""
+    least, most = sorted(axis.get_view_interval())
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if most < 1000 * least else (1,)))
+    axis.set_major_formatter("{x:,g}")
+    axis.set_minor_formatter(NullFormatter())
 
 
 def label(text: str) -> str:

@@ -6,16 +6,19 @@ from math import ceil
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from scipy.stats import binomtest
 
 from plylab.config.chomp import ChompStudy
 from plylab.published.chomp import P_POSITIONS, winning_first_moves
 from plylab.report.answers import Answer, Check, Frames, Section, check_equal
-from plylab.report.prose import listing, number
-from plylab.report.style import BLACK, MARKERS, ORANGE, RED, SKY, new_figure
+from plylab.report.prose import listing, number, share_with_ends
+from plylab.report.style import BLACK, MARKERS, ORANGE, RED, SKY, decimal_ticks, new_figure, whole_ticks
 
 TITLE = "Chomp"
+INTRO = (
+    "A board is a bar of chocolate, named rows x columns. A move bites off one square and all that lies "
+    "below and to the right of it. Whoever must eat the top left square, which is poisoned, loses."
+)
 
 _ALONE = "this program alone"
 _BOARDS_LISTED = 12
@@ -72,6 +75,9 @@ def _where_to_bite(boards: pd.DataFrame, settings: ChompStudy) -> Answer:
         most = f"Four or more: {listing(boards.board[counts >= 4])}."
     ranked = boards.sort_values(["winning_move_count", "positions"], ascending=[False, True])
     table = ranked.head(_BOARDS_LISTED)
+    table = table.assign(
+        winning_moves=table.winning_moves.str.replace(r"(\d+) (\d+)", r"(\1, \2)", regex=True)
+    )
     alone = (boards.source == _ALONE).sum()
     return Answer(
         "Where must one bite?",
@@ -80,11 +86,13 @@ def _where_to_bite(boards: pd.DataFrame, settings: ChompStudy) -> Answer:
         table[["board", "winning_move_count", "winning_moves", "source"]].set_axis(
             ["Board", "Winning first moves", "Row and column of each", "Second source"], axis=1
         ),
-        f"Every board that fits in {listing(f'{rows}x{columns}' for rows, columns in settings.boards)} is "
-        "solved exactly, and a board and its mirror image count once. Rows and columns count from 0, the "
-        f"poisoned corner. The first moves of {len(boards) - alone:,} boards are checked against a second "
-        f"source, and {alone:,} rest on {_ALONE}. The table has the boards with the most, "
-        "the smallest first; chomp.csv has all.",
+        "Every board that fits in any of "
+        f"{listing(f'{rows}x{columns}' for rows, columns in settings.boards)} is solved exactly; a board "
+        "turned on its side is the same board. On the right, a bite is drawn at the centre of its square, so "
+        "boards of few rows make level streaks. Rows and columns count from 0, the poisoned corner. The "
+        f"first moves of {len(boards) - alone:,} boards are checked against a second source, and {alone:,} "
+        f"rest on {_ALONE}. The table has the boards with the most winning moves, the smallest first; "
+        "chomp.csv has all.",
         f"Of {len(boards):,} Chomp boards, {(counts == 2).sum():,} have two winning first moves and "
         f"{_three_or_more(many)}. {most}",
     )
@@ -103,11 +111,11 @@ def _draw_counts(axes: Axes, boards: pd.DataFrame) -> None:
         name, colour, marker = _KINDS[count]
         axes.plot(rows["columns"], rows.rows, marker, color=colour, markersize=5.5, label=name)
     axes.set(xlabel="Columns", ylabel="Rows", title="Each board, by its number of winning first moves")
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    whole_ticks(axes.yaxis)
     axes.invert_yaxis()
     if boards["columns"].max() > _WIDEST_LINEAR_MAP:
         axes.set_xscale("log")
-        axes.xaxis.set_major_formatter("{x:g}")
+        decimal_ticks(axes.xaxis)
 
 
 def _draw_bites(axes: Axes, boards: pd.DataFrame) -> None:
@@ -121,7 +129,7 @@ def _draw_bites(axes: Axes, boards: pd.DataFrame) -> None:
         down, across = 100 * np.transpose(places)
         axes.plot(across, down, marker, color=colour)
     axes.set(xlim=(0, 100), ylim=(100, 0), xlabel="Across the board (%)", ylabel="Down the board (%)")
-    axes.set_title("Where those bites fall")
+    axes.set_title("Where those bites fall (poison at top left)")
 
 
 def _growth(boards: pd.DataFrame) -> Answer:
@@ -136,13 +144,14 @@ def _growth(boards: pd.DataFrame) -> Answer:
         left.plot(rows["columns"], rows.p_positions, ".-", label=name)
         right.plot(rows["columns"], 100 * rows.p_positions / rows.positions, ".-")
     scale = "log" if boards["columns"].max() > _WIDEST_LINEAR_MAP else "linear"
-    for axes, measure in ((left, "P-positions"), (right, "P-positions among all positions (%)")):
+    for axes, measure in ((left, "Lost positions"), (right, "Lost positions among all (%)")):
         axes.set(xscale=scale, yscale="log", xlabel="Columns", ylabel=measure)
+    decimal_ticks(right.yaxis)
     right.legend(*left.get_legend_handles_labels())
     last, recent = squares.iloc[-1], squares.tail(5)
     verdict = (
-        f"The mover loses **{last.p_positions:,}** of the {last.positions:,} positions within {last.board}, "
-        f"or {number(100 * last.p_positions / last.positions, 2)}%."
+        f"The player to move loses **{last.p_positions:,}** of the {last.positions:,} positions within "
+        f"{last.board}, or {number(100 * last.p_positions / last.positions, 2)}%."
     )
     if steps := len(recent) - 1:
         lost, total = (
@@ -159,7 +168,7 @@ def _growth(boards: pd.DataFrame) -> Answer:
         {
             "Board": shown.board,
             "Positions": shown.positions,
-            "P-positions": shown.p_positions,
+            "Lost positions": shown.p_positions,
             "Share (%)": 100 * shown.p_positions / shown.positions,
             "Second source": [
                 next((name for name, counts in P_POSITIONS.items() if (row.rows, row.columns) in counts), "")
@@ -167,7 +176,7 @@ def _growth(boards: pd.DataFrame) -> Answer:
             ],
         }
     )
-    method = "A P-position is one that the player to move loses. All counts are exact."
+    method = "A lost position, or P-position, is one that the player to move loses. All counts are exact."
     return Answer("How fast do Chomp's lost positions grow?", verdict, figure, table, method)
 
 
@@ -176,16 +185,14 @@ def _weakened(results: pd.DataFrame) -> Answer:
     results = results.sort_values("ignore", kind="stable")
     table = pd.DataFrame({"Chance of overlooking a move": results.ignore.unique()})
     for marker, (opponent, rows) in zip(MARKERS, results.groupby("opponent"), strict=False):
-        share = (100 * rows.wins / rows.games).to_numpy()
-        intervals = [binomtest(row.wins, row.games).proportion_ci() for row in rows.itertuples()]
-        low, high = 100 * np.transpose(intervals)
-        axes.errorbar(
-            rows.ignore, share, (share - low, high - share), marker=marker, label=f"against {opponent}"
+        share = (rows.wins / rows.games).to_numpy()
+        low, high = np.transpose(
+            [binomtest(row.wins, row.games).proportion_ci() for row in rows.itertuples()]
         )
-        table[f"Won against {opponent} (95% interval)"] = [
-            "{:.1f}% ({:.1f} to {:.1f})".format(*figures) for figures in zip(share, low, high, strict=True)
-        ]
-    axes.set(xlabel="Chance of overlooking each move (ignore)", ylabel="Games won (%)", ylim=(-3, 103))
+        reach = (100 * (share - low), 100 * (high - share))
+        axes.errorbar(rows.ignore, 100 * share, reach, marker=marker, label=f"against {opponent}")
+        table[f"Won against {opponent} (95% interval)"] = list(map(share_with_ends, share, low, high))
+    axes.set(xlabel="Chance of overlooking each move", ylabel="Games won (%)", ylim=(-3, 103))
     axes.legend()
     typical = min(results.ignore, key=lambda chance: abs(chance - 0.25))
     rows = results[results.ignore == typical]

@@ -9,9 +9,15 @@ from plylab.config.coins import CoinsStudy
 from plylab.published.coins import KAYLES_PERIOD, KAYLES_PERIOD_START, KAYLES_SOURCE, KAYLES_VALUES
 from plylab.report.answers import Answer, Frames, Section, check_equal
 from plylab.report.prose import listing, number
-from plylab.report.style import BLUE, GREY, MARKERS, ORANGE, new_figure
+from plylab.report.style import BLUE, GREY, MARKERS, ORANGE, new_figure, whole_ticks
 
 TITLE = "The coin circle"
+INTRO = (
+    "Coins lie in a ring, and a move takes one or a few adjacent ones. The gaps stay, so the ring breaks "
+    "into rows. Whoever takes the last coin wins in **normal** play, and loses in **misere** play. In "
+    "normal play a row is worth as much as a Nim heap of some size, its **Grundy value**, and the player "
+    "to move loses just when the exclusive or of the rows' values is 0."
+)
 
 _RINGS_DRAWN = 30
 _ROW_PANELS = 3
@@ -63,19 +69,19 @@ def _winner(rings: pd.DataFrame) -> Answer:
         table.append((take, play, found.coins.max(), _spans(won.coins), _shortened(takes, 4, "; ")))
     axes.set_yticks(range(len(variants)), [f"Take up to {take}, {play}" for (take, play), _ in variants])
     axes.set(xlabel="Coins in the ring", ylim=(len(variants) - 0.5, -0.5))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    whole_ticks(axes.xaxis)
     axes.grid(False)
     figure.legend(loc="outside upper right", ncols=2)
 
     take, _, largest, winners, _ = table[0]
-    finding = f"Of the rings up to {largest:,}, with takes up to {take}, "
+    finding = f"If a move takes up to {take} adjacent coins, then of the rings up to {largest:,} "
     finding += f"the first player wins those of {winners} coins"
     finding += (
         ", and the second player all others." if len(variants[0][1].query("not first_player_wins")) else "."
     )
     mirrored = bool(1 < take < largest) and winners == _spans(range(1, take + 1))
     misere = "".join(
-        f" If the last coin loses instead, the rings up to {row[2]} that the first player wins are: {row[3]}."
+        f"\n\nIn misere play the rings up to {row[2]} that the first player wins are: {row[3]}."
         for row in table
         if row[:2] == (take, "misere")
     )
@@ -85,9 +91,8 @@ def _winner(rings: pd.DataFrame) -> Answer:
         f"**{finding}**{_MIRROR_ARGUMENT * mirrored}{misere}",
         figure,
         pd.DataFrame(table, columns=headings),
-        f"A move takes up to {take} adjacent coins, or as many as the table says. Whoever takes the last "
-        "coin wins in normal play, which Grundy values solve, and loses in misere play, which is searched "
-        "over sets of rows. All results are exact.",
+        "Grundy values solve normal play, and misere play is searched over sets of rows. All results are "
+        "exact.",
         finding,
     )
 
@@ -100,13 +105,13 @@ def _row_values(rows: pd.DataFrame, periods: pd.DataFrame) -> Answer:
         if pd.notna(row.period):
             values = values[values.length <= row.period_start + _PERIODS_DRAWN * row.period]
             axes.axvline(row.period_start, color=GREY, linestyle="--")
-            title += f": periodic from row {row.period_start:.0f}"
+            title += f": periodic from {row.period_start:.0f} (dashed)"
         size = min(8, max(1.2, 200 / len(values) ** 0.5))
         axes.plot(values.length, values.grundy, ".", markersize=size, markeredgewidth=0)
         axes.set(xlabel="Coins in the row", ylabel="Grundy value", title=title)
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
         axes.xaxis.set_major_formatter("{x:,.0f}")
-        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        whole_ticks(axes.yaxis)
     verdicts = [
         f"With takes up to {row.take}, **no period can be proven** from rows of up to {row.longest_row:,} "
         f"coins, whose values reach {row.largest_value:,}."
@@ -121,9 +126,9 @@ def _row_values(rows: pd.DataFrame, periods: pd.DataFrame) -> Answer:
         " ".join(verdicts),
         figure,
         periods.astype("Int64").set_axis(headings, axis=1),
-        "A row's Grundy value is the size of the Nim heap that it is worth. Takes up to 2 give Kayles, and "
-        "up to 3 the octal game 0.777. By Guy and Smith's theorem, a period p from row s holds for ever once "
-        "it holds up to row 2s + 2p + the largest take. Every p and s within that reach is tested.",
+        "Takes up to 2 give the game of Kayles, and up to 3 the octal game 0.777. By Guy and Smith's "
+        "theorem, a period p from row s holds for ever once it holds up to row 2s + 2p + the largest take. "
+        "Every p and s within that reach is tested.",
     )
 
 
@@ -137,7 +142,7 @@ def _cache(searches: pd.DataFrame) -> Answer:
         table |= {f"{agent} nodes": by_size.nodes.astype("Int64"), f"{agent} ms": 1000 * by_size.cpu_seconds}
     for axes, measure in ((left, "Nodes"), (right, "CPU time (ms)")):
         axes.set(yscale="log", xlabel="Coins in the ring", ylabel=measure)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        whole_ticks(axes.xaxis)
     left.legend()
     costs = pd.DataFrame(table)
     shown = (costs.index % 2 == 0) | costs.index.isin(searches.groupby("agent").coins.max())
@@ -147,7 +152,8 @@ def _cache(searches: pd.DataFrame) -> Answer:
         figure,
         costs[shown].rename_axis("Coins").reset_index().tail(_TABLE_ROWS),
         "Each is one search to the end of the game, from an empty cache. `table` is `alphabeta` plus the "
-        "cache of positions, and nothing else. Node counts are exact; times are single measurements.",
+        "cache, its table of positions, and nothing else. Node counts are exact; times are single "
+        "measurements.",
     )
 
 

@@ -4,17 +4,21 @@ import math
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator
 
 from plylab.config.dice import DiceStudy
 from plylab.intervals import geometric_mean
 from plylab.published.backgammon import BEAR_OFF_SOURCE, BEAR_OFFS
 from plylab.report.answers import Answer, Check, Frames, Section
 from plylab.report.prose import code, number, with_ends
-from plylab.report.style import COLOURS, MARKERS, new_figure
+from plylab.report.style import COLOURS, MARKERS, new_figure, whole_ticks
 from plylab.specs.agents import DICE_AGENTS
 
 TITLE = "Dice: backgammon"
+INTRO = (
+    "With dice, a search averages over the rolls. `expectimax` searches them all. `star1` stops once the "
+    "remaining rolls cannot change the choice, and `star2` first tries one move for each roll, so as to "
+    "stop sooner. All three find the same value. Depth counts moves here, not rolls."
+)
 
 _ROUNDING = 1e-9
 _TABLE_ROWS = 12
@@ -54,16 +58,18 @@ def _costs(searches: pd.DataFrame) -> Answer:
             style = {"color": COLOURS[look], "marker": MARKERS[look], "label": agent}
             axes.errorbar(np.unique(rows.depth), means, [means - lows, highs - means], **style)
         axes.set(yscale="log", xlabel="Depth (moves)", ylabel=f"{unit} per search")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        whole_ticks(axes.xaxis)
     panels[0].legend()
 
-    table, verdict, finding = [], "This run cannot tell: that takes `expectimax` and one of the others.", ""
+    table, finding = [], ""
+    verdict = "This run cannot tell: that takes `expectimax` and one of the others, at depth 2 or more."
     for depth, rows in searches.groupby("depth"):
         savings = {}
         for agent, own in rows.groupby("agent", sort=False):
-            if agent != "expectimax" and "expectimax" in set(rows.agent):
+            # Depth 1 has no roll to prune, so its times differ by noise alone.
+            if depth > 1 and agent != "expectimax" and "expectimax" in set(rows.agent):
                 savings[agent] = [_saving(rows, agent, cost) for cost in ("nodes", "ms")]
-            typical = [round(_typical(own.nodes)[0]), _typical(own.ms)[0]]
+            typical = [_typical(own[cost])[0] for cost in ("nodes", "ms")]
             table.append([depth, agent, *typical, *savings.get(agent, ["", ""])])
         if savings:
             verdict = f"At depth {depth}, " + "; ".join(
@@ -72,15 +78,15 @@ def _costs(searches: pd.DataFrame) -> Answer:
             )
             verdict += "."
             agent, (nodes, _) = savings.popitem()
-            finding = f"In backgammon, `{agent}` divides expectimax's nodes by {nodes} at depth {depth}."
+            finding = f"At depth {depth}, pruning the rolls with `{agent}` divides the nodes by {nodes}."
     headings = ["Depth", "Agent", "Nodes", "CPU ms", "Expectimax's nodes, divided by", "Its time, divided by"]
     return Answer(
         "What do Star1 and Star2 save?",
         verdict,
         figure,
         pd.DataFrame(table, columns=headings).tail(_TABLE_ROWS),
-        f"Geometric means with 95% intervals, over {searches.number.nunique()} positions with contact, "
-        "each from its own game of self-play. Depth counts moves, not rolls. Nodes include the positions "
+        f"Geometric means with 95% intervals, over {searches.number.nunique()} positions in which a "
+        "chequer can still be hit, each from its own game of self-play. Nodes include the positions "
         "that Star2 evaluates to order its moves. All three have the same transposition table.",
         finding,
     )
@@ -111,9 +117,9 @@ def _reach(searches: pd.DataFrame) -> Section:
     yield Answer(
         "Does Star2 reach depth 5 where expectimax reaches 3?",
         verdict,
-        method="Hauk, Buro and Schaeffer report that under tournament time limits (*\\*-Minimax Performance "
-        "in Backgammon*, 2004), with GNU Backgammon's evaluation. A search of d moves has 2d - 1 levels. "
-        "Times are the geometric means above.",
+        method="The claim is Hauk, Buro and Schaeffer's (*\\*-Minimax Performance in Backgammon*, "
+        "2004), for tournament time limits and GNU Backgammon's evaluation. A search of d moves has "
+        "2d - 1 levels. Times are the geometric means above.",
     )
 
 
@@ -134,8 +140,8 @@ def _strength(matches: pd.DataFrame) -> Answer:
         "How well do the agents play?",
         " ".join(sentences[:_TABLE_ROWS]),
         table=pd.DataFrame(table, columns=["Agent", "Opponent", "Games", "Wins", "95% interval (% won)"]),
-        method="Games come in pairs with the same dice and the sides swapped. There is no cube, and a gammon "
-        "counts as one game.",
+        method="Games come in pairs with the same dice and the sides swapped. There is no doubling cube, "
+        "and a gammon counts as one game.",
     )
 
 

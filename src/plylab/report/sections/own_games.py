@@ -4,15 +4,18 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from plylab.config.own_games import OwnGamesStudy
 from plylab.published.tictactoe import COUNTS, SOURCE
 from plylab.report.answers import Answer, Frames, Section, check_equal, check_estimate
-from plylab.report.prose import code, listing, number
-from plylab.report.style import BLUE, COLOURS, GREY, label, new_figure
+from plylab.report.prose import code, listing, plus_minus
+from plylab.report.style import BLUE, COLOURS, GREY, label, new_figure, whole_ticks
 
 TITLE = "Tic-tac-toe and games of your own"
+INTRO = (
+    "The same searches run on any game. Tic-tac-toe is small enough to test them on every position, and "
+    "any other game can be added as one Python file."
+)
 
 _GAMES_DESCRIBED = 4
 _TRUSTED_RELATIVE_ERROR = 0.1  # beyond it, few walks get that deep and the standard error is itself a guess
@@ -40,12 +43,12 @@ def section(tables: Frames, settings: OwnGamesStudy) -> Section:
 
 def _agreement(plies: pd.DataFrame, variants: pd.DataFrame) -> Answer:
     figure, [axes] = new_figure(height=1.2 + 0.3 * len(variants))
-    bars = axes.barh(variants.variant, variants.nodes_from_start, color=BLUE)
-    axes.bar_label(bars, [f"{nodes:,}" for nodes in variants.nodes_from_start], padding=3, fontsize=9)
-    axes.set(
-        xscale="log", xlabel="Nodes to solve the empty board", xlim=(1, 5 * variants.nodes_from_start.max())
-    )
-    axes.invert_yaxis()
+    nodes = variants.nodes_from_start
+    axes.plot(nodes, variants.variant, "o", color=BLUE)
+    for place, count in enumerate(nodes):
+        axes.annotate(f"{count:,}", (count, place), (7, 0), textcoords="offset points", va="center", size=9)
+    axes.set(xscale="log", xlim=(nodes.min() / 2, 3 * nodes.max()), ylim=(len(nodes) - 0.5, -0.5))
+    axes.set(title="What each search spends on the empty board", xlabel="Nodes to solve it")
     axes.grid(False, axis="y")
     wrong, searched = variants.variant[variants.agreed < variants.positions], variants.positions.iloc[0]
     names = listing(map(code, variants.variant))
@@ -62,8 +65,8 @@ def _agreement(plies: pd.DataFrame, variants: pd.DataFrame) -> Answer:
         method="Each variant searches each position to the end, keeping its table from one to the next. It "
         "agrees if it finds the outcome that a separate minimax in plain Python finds, and a move that "
         "achieves it. Rotations and reflections count as different positions. All figures are exact.",
-        finding=f"{len(variants) - len(wrong)} of {len(variants)} search variants agree with minimax on "
-        "every position of tic-tac-toe.",
+        finding=f"{len(variants) - len(wrong)} of {len(variants)} searches agree with a separately written "
+        "minimax on every position of tic-tac-toe.",
     )
 
 
@@ -78,14 +81,22 @@ def _survey(games: pd.DataFrame, sizes: pd.DataFrame, settings: OwnGamesStudy) -
         own = sizes[sizes.game == row.game] if len(sizes) else sizes
         score = f"{row.wins}-{row.draws}-{row.losses}"
         table.append((row.game, value, *_deepest(own), score, row.distinct_games))
-    headings = ["Game", "Value", "Deepest count", "Deepest estimate", "Won-drawn-lost", "Distinct games"]
+    headings = [
+        "Game",
+        "With perfect play",
+        "Deepest count",
+        "Deepest estimate",
+        "Won-drawn-lost against random",
+        "Distinct games",
+    ]
     return Answer(
         "What does the same code make of other games?",
         " ".join(sentences[:_GAMES_DESCRIBED]),
         _growth(sizes) if len(sizes) else None,
         pd.DataFrame(table, columns=headings),
         f"Each game first passes `check_game`. It counts as solved if a search to the end takes under "
-        f"{settings.solve_nodes:,} nodes. Estimates are from {settings.walks:,} uniform random walks, with "
+        f"{settings.solve_nodes:,} nodes. perft(d) is the number of move sequences of d plies. Its "
+        f"estimates are from {settings.walks:,} uniform random walks, with "
         "95% intervals; a game with dice has no perft. To add a game, list its file under `own_games.games`.",
     )
 
@@ -101,7 +112,7 @@ def _deepest(sizes: pd.DataFrame) -> tuple[str, str]:
         return "", ""
     counted, last = sizes[sizes["count"].notna()], sizes[sizes.estimate > 0].iloc[-1]
     count = f"perft({counted.depth.iloc[-1]}) = {int(counted['count'].iloc[-1]):,}" if len(counted) else ""
-    return count, f"perft({last.depth}) ≈ {number(last.estimate)} ± {number(last.high - last.estimate, 2)}"
+    return count, f"perft({last.depth}) ≈ {plus_minus(last.estimate, last.high - last.estimate)}"
 
 
 def _growth(sizes: pd.DataFrame) -> Figure:
@@ -115,6 +126,6 @@ def _growth(sizes: pd.DataFrame) -> Figure:
         axes.plot(rows.depth, rows["count"].astype(float), "o", color=colour, fillstyle="none", markersize=10)
     axes.plot([], [], "o", color=GREY, fillstyle="none", markersize=10, label="counted exactly")
     axes.set(yscale="log", xlabel="Depth (plies)", ylabel="Move sequences")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    whole_ticks(axes.xaxis)
     axes.legend()
     return figure

@@ -1,15 +1,18 @@
 """The report's section on exact counts."""
 
 import pandas as pd
-from matplotlib.ticker import MaxNLocator
 
 from plylab.config.perft import START, PerftStudy
 from plylab.published import perft as published
 from plylab.report.answers import Answer, Frames, Section, check_equal
-from plylab.report.prose import code, listing, number
-from plylab.report.style import BLUE, ORANGE, new_figure
+from plylab.report.prose import capital, code, listing, number
+from plylab.report.style import BLUE, ORANGE, new_figure, whole_ticks
 
 TITLE = "Exact perft"
+INTRO = (
+    "**perft(d)** is the number of move sequences of exactly d plies. Chess programmers count it to test a "
+    "move generator, since one wrong rule changes the total."
+)
 
 _NAMES = {"chess": "chess", "connect4": "Connect Four"}
 _PUBLISHED = (
@@ -39,7 +42,7 @@ def section(tables: Frames, settings: PerftStudy) -> Section:
     for game, column, what, source, expected in _PUBLISHED:
         rows = by_ply[by_ply.game == game]
         yield from check_equal(
-            f"{_capital(_NAMES[game])} {what}, ply by ply",
+            f"{capital(_NAMES[game])} {what}, ply by ply",
             source,
             {f"ply {depth}": value for depth, value in expected.items()},
             {f"ply {depth}": int(value) for depth, value in zip(rows.depth, rows[column], strict=True)},
@@ -69,7 +72,7 @@ def _deep_count(deep: pd.DataFrame, units: pd.DataFrame) -> Answer:
     times.set(title="What each unit cost", ylabel="CPU time (s)")
     for axes in (sizes, times):
         axes.set_xlabel(f"Work unit of depth {deepest.depth}")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        whole_ticks(axes.xaxis)
     table = pd.DataFrame(
         {
             "Depth (plies)": deep.depth,
@@ -85,14 +88,15 @@ def _deep_count(deep: pd.DataFrame, units: pd.DataFrame) -> Answer:
     return Answer(
         f"In how many ways can {deepest.depth} plies of chess be played?",
         f"From {origin} there are exactly **{nodes:,}** move sequences{agreement}. Counting them took "
-        f"{seconds} CPU seconds, of which the longest work unit took {number(parts.cpu_seconds.max(), 2)}.",
+        f"{seconds} CPU seconds. The work was dealt out to independent jobs, or work units, and the longest "
+        f"took {number(parts.cpu_seconds.max(), 2)} s.",
         figure,
         table,
-        "A ply is one move by one side, and the count is called perft. The "
-        f"{parts.frontier_positions.sum():,} distinct positions at ply {parts.frontier_ply.iloc[0]} are "
-        "dealt out evenly among independent jobs, and each position's count is multiplied by the number of "
-        "sequences that reach it. Counts are exact, so they have no interval; times are from one run.",
-        f"Chess perft({deepest.depth}) from {origin} is {nodes:,}{agreement}, "
+        f"The {parts.frontier_positions.sum():,} distinct positions at ply {parts.frontier_ply.iloc[0]} are "
+        "dealt out evenly, and each position's count is multiplied by the number of sequences that reach it. "
+        "So most sequences are never played, and the rate is not the move generator's speed. Counts are "
+        "exact; times are from one run.",
+        f"Chess has {nodes:,} move sequences of {deepest.depth} plies from {origin}{agreement}, "
         f"counted in {seconds} CPU seconds.",
     )
 
@@ -104,8 +108,8 @@ def _transpositions(by_ply: pd.DataFrame) -> Answer:
     for axes, (game, rows) in zip(panels, games, strict=True):
         axes.semilogy(rows.depth, rows.nodes.astype(float), "o-", color=BLUE, label="Move sequences")
         axes.semilogy(rows.depth, rows.distinct_positions, "s-", color=ORANGE, label="Distinct positions")
-        axes.set(title=_capital(_NAMES[game]), xlabel="Ply", ylabel="Exact count")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.set(title=capital(_NAMES[game]), xlabel="Ply", ylabel="Exact count")
+        whole_ticks(axes.xaxis)
         axes.legend()
         last = rows.iloc[-1]
         ratio = number(last.nodes / last.distinct_positions)
@@ -113,7 +117,7 @@ def _transpositions(by_ply: pd.DataFrame) -> Answer:
     shown = by_ply.groupby("game").tail(_PLIES_IN_TABLE)
     table = pd.DataFrame(
         {
-            "Game": [_capital(_NAMES[game]) for game in shown.game],
+            "Game": [capital(_NAMES[game]) for game in shown.game],
             "Ply": shown.depth,
             "Sequences": shown.nodes,
             "Distinct positions": shown.distinct_positions.astype(int),
@@ -128,7 +132,3 @@ def _transpositions(by_ply: pd.DataFrame) -> Answer:
         "Positions are merged by comparing them in full. In chess, an en passant square tells two positions "
         "apart only if the capture is legal.",
     )
-
-
-def _capital(name: str) -> str:
-    return name[0].upper() + name[1:]

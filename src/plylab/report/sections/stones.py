@@ -9,6 +9,11 @@ from plylab.report.prose import listing, number
 from plylab.report.style import COLOURS, MARKERS, new_figure
 
 TITLE = "Stones"
+INTRO = (
+    "Two players take stones from one pile in turn, and a rule says how many a move may take. Whoever moves "
+    "last loses in **misere** play, and wins in **normal** play. A pile is **hot** if the player to move "
+    "wins it, and else **cold**."
+)
 
 _START = "divisors of the start"
 _READINGS = {"divisors": "divisors of the current pile", _START: "divisors of the starting pile"}
@@ -72,13 +77,14 @@ def _hot_share(readings: pd.DataFrame, patterns: pd.DataFrame) -> Answer:
         findings.append(f"{share} if moves take {_READINGS[rule]}")
         verdict += f"If a move takes {_READINGS[rule]}, **{share}** of the piles up to {largest:,} are hot"
         if rule == _START:
-            verdict += ": a start N is cold just when N mod k = 1, k being the least number not to divide N. "
+            verdict += ": a start N is cold just when N mod k = 1, k being the least number not to divide N."
         else:
             pattern = patterns[(patterns.rule == rule) & (patterns.play == "misere")].iloc[0]
             even = (pattern.period, pattern.period_start) == (2, 1) and pattern.first_cold_piles.startswith(
                 "1 3 "
             )
-            verdict += f": exactly the even ones.{_PARITY_ARGUMENT} " if even else ". "
+            verdict += f": exactly the even ones.{_PARITY_ARGUMENT}" if even else "."
+        verdict += "\n\n"
     axes.set(xscale="log", xlabel="N (stones)", ylabel="Hot piles among 1 to N (%)", ylim=(0, 100))
     axes.legend()
     return Answer(
@@ -86,9 +92,9 @@ def _hot_share(readings: pd.DataFrame, patterns: pd.DataFrame) -> Answer:
         verdict.strip(),
         figure,
         table,
-        "Whoever takes the last stone loses. A pile is hot if the player to move wins it, and else cold. The "
-        "counts are exact. They come from dynamic programming, but for those marked as the formula's, which "
-        "docs/impartial.md proves.",
+        "Whoever takes the last stone loses. The counts are exact. They come from dynamic programming, which "
+        "settles the piles from the smallest up, or where marked from the formula, which docs/impartial.md "
+        "proves.",
         f"The share of stone piles that the first player wins is {listing(findings)}.",
     )
 
@@ -114,7 +120,7 @@ def _race(speed: pd.DataFrame) -> Answer:
         "How much faster is dynamic programming than plain recursion?",
         f"On a pile of {pile}, recursion visits {slow.positions[pile]:,} positions, of which at most "
         f"{pile + 1} differ, and takes **{number(slow.cpu_seconds[pile] / fast.cpu_seconds[pile], 2)} "
-        f"times** as long. Dynamic programming settles every pile up to {largest:,} in "
+        f"times** as long as dynamic programming. That settles every pile up to {largest:,} in "
         f"{number(1000 * fast.cpu_seconds[largest], 2)} ms.",
         figure,
         table.rename_axis("Pile").reset_index().tail(12),
@@ -154,9 +160,10 @@ def _other_rules(shares: pd.DataFrame, patterns: pd.DataFrame) -> Answer:
         _rules_verdict(final),
         figure,
         table,
-        "Whoever moves last wins in normal play, and loses in misere play. The power is a least-squares fit "
-        "of the logarithm of the exact number of cold piles over the last two decades of N, with the fit to "
-        "each decade alone in brackets. A period is one seen to hold over at least half of all the piles.",
+        "The power is a least-squares fit of the logarithm of the exact number of cold piles over the last "
+        "two decades of N. The brackets hold the fit to each decade alone, not an interval. It describes "
+        "this range only: a power above 1 cannot last. A period is one seen to hold over at least half of "
+        "all the piles.",
     )
 
 
@@ -176,8 +183,9 @@ def _rules_verdict(final: pd.DataFrame) -> str:
     if len(irregular := final[final.period.isna()].dropna(subset="growth")):
         rarest = irregular.loc[irregular.growth.idxmin()]
         verdict += (
-            f" No period shows for {listing(map(_short, irregular.rule.unique()))}; there cold piles grow "
-            f"most slowly for {_short(rarest.rule)}, like N to the power {rarest.growth:.2f}."
+            f" No period shows for {listing(map(_short, irregular.rule.unique()))}. Among those, the number "
+            f"of cold piles up to N grows most slowly for {_short(rarest.rule)}, like N to the power "
+            f"{rarest.growth:.2f}."
         )
     return verdict
 

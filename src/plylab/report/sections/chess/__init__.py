@@ -6,6 +6,13 @@ from plylab.report.sections.chess.horizon import horizon
 from plylab.report.sections.chess.strength import evaluations, plies, quiescence, switches
 
 TITLE = "Chess"
+INTRO = (
+    "A search stops at its **horizon** and guesses a position's worth with an **evaluation**. "
+    "**Quiescence** first plays out the captures there.\n\n"
+    "Each match sets the engine against itself with one thing changed, in pairs of games from random "
+    "openings with the colours swapped. If one side wins every game, its Elo is rated as if a further game "
+    "had been drawn, and the interval has only one end; a figure shows an arrow for the other."
+)
 
 
 def section(tables: Frames, settings: ChessStudy) -> Section:

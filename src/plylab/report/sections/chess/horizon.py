@@ -61,9 +61,9 @@ def horizon(rows: pd.DataFrame) -> Answer:
         table[f"Believed, {name}"] = side.apply(_believed, axis=1)
         table[f"Worth, {name}"] = side.apply(_judged, axis=1)
     method = (
-        f"Position {code(blind['fen'])}. Both searches are full-width and count material only. Values are in "
-        f"pawns for the side to move. A move's worth is what {code(blind['judge'])} finds after it, which is "
-        "a better estimate and no proof."
+        f"Position {code(blind['fen'])}. Both searches try every move that can matter, and count material "
+        f"only. Values are in pawns for the side to move. A move's worth is what {code(blind['judge'])} "
+        "finds after it, which is a better estimate and no proof."
     )
     if rows[["mate_in", "judged_mate_in"]].notna().any(axis=None):
         method += f" A mate is drawn as {_MATE_SHOWN_AS} pawns."
@@ -106,6 +106,7 @@ def _draw_board(axes: Axes, fen: str, depth: int, arrows: dict[str, Any]) -> Non
     axes.tick_params(length=0, labelcolor=GREY)
     axes.grid(False)
     axes.spines[:].set_visible(False)
+    axes.set_xlabel("Orange: without quiescence. Blue: with it")
     axes.set_title(f"{chess.COLOR_NAMES[board.turn].title()} to move: the choices at depth {depth}")
 
 

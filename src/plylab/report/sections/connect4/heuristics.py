@@ -3,9 +3,9 @@
 import pandas as pd
 
 from plylab.config.connect4 import HEURISTICS, Connect4Study
-from plylab.report.answers import Answer, Check, Frames, Section
+from plylab.report.answers import SIGNIFICANT, Answer, Check, Frames, Section
+from plylab.report.elo_marks import draw_elo
 from plylab.report.prose import code, elo_text, listing, rating_text
-from plylab.report.sections.connect4.common import PAIRED_OPENINGS, SIGNIFICANT, draw_elo
 from plylab.report.selection import select
 from plylab.report.style import GREY, new_figure
 from plylab.specs.agents import parse_agent
@@ -14,6 +14,11 @@ from plylab.specs.games import CONNECT4_HEURISTICS, CONNECT4_STANDARD_SIZE
 # With fewer games, or where search sees most of the game anyway, a sound heuristic could fail the check.
 _FEWEST_GAMES_TO_CHECK = 60
 _DEEPEST_TO_CHECK = 8
+_COUNTS = {
+    "threats": "open lines, and cells that would complete four",
+    "lines": "open lines of four",
+    "centre": "the lines through each disc's cell",
+}
 
 
 def answers(tables: Frames, settings: Connect4Study) -> Section:
@@ -30,6 +35,7 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
     table = pd.DataFrame(
         {
             "Heuristic": matches.heuristic,
+            "Counts": matches.heuristic.map(_COUNTS),
             "Won": matches.wins,
             "Drawn": matches.draws,
             "Lost": matches.losses,
@@ -42,7 +48,7 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         figure=figure,
         table=table,
         method=(
-            f"`ordered:{depth}` on both sides, {games:,} games a match. {PAIRED_OPENINGS} With a constant "
+            f"`ordered:{depth}` on both sides, {games:,} games a match. With a constant "
             "evaluation an agent still sees every win and loss within its depth, and otherwise moves at "
             f"random. The other answers use {code(CONNECT4_HEURISTICS[0])} unless an agent says otherwise."
         ),

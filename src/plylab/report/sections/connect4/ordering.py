@@ -4,11 +4,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from plylab.config.connect4 import ORDERING, Connect4Study
-from plylab.report.answers import Answer, Frames, Section
+from plylab.report.answers import SIGNIFICANT, Answer, Frames, Section
+from plylab.report.elo_marks import draw_elo
 from plylab.report.prose import elo_text, listing
-from plylab.report.sections.connect4.common import SIGNIFICANT, Ratio, draw_elo
+from plylab.report.sections.connect4.common import Ratio
 from plylab.report.selection import select
-from plylab.report.style import GREY, new_figure
+from plylab.report.style import GREY, new_figure, whole_ticks
 
 _MEASURES = {"nodes": "nodes", "search_ms": "CPU time"}
 
@@ -23,6 +24,7 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         depth = max(ratios)
         changes = [ratios[depth][column].change(name) for column, name in _MEASURES.items()]
         sentences.append(f"{_judge_cost(ratios[depth])}: at depth {depth} it {listing(changes)}.")
+        sentences += _drift(ratios)
         rows += [
             (f"Ratio of {name} at depth {depth}", str(ratios[depth][column]))
             for column, name in _MEASURES.items()
@@ -67,10 +69,22 @@ def _judge_cost(ratios: dict[str, Ratio]) -> str:
     return "In search effort, yes" if saved else "These positions show no saving"
 
 
+def _drift(ratios: dict[int, dict[str, Ratio]]) -> list[str]:
+    """At depth 1 there is nothing to sort, so a clear difference in time there comes from the machine."""
+    idle = ratios[1]["search_ms"]
+    if max(ratios) == 1 or not (idle.high < 1 or idle.low > 1):
+        return []
+    return [
+        "Distrust that time: at depth 1, where both do the same work, theirs differ by "
+        f"{abs(idle.value - 1):.0%}."
+    ]
+
+
 def _judge_play(matches: pd.DataFrame) -> str:
     decided = matches[matches.p_corrected < SIGNIFICANT]
     if decided.empty:
-        return f"In play at equal time, {matches.games.max():,} games a match show no significant difference"
+        games = matches.games.max()
+        return f"In play at equal time it is undecided, as {games:,} games show no significant difference"
     if (decided.elo < 0).any():
         return f"In play at equal time, it hurts at {listing(decided.time[decided.elo < 0])}"
     where = "" if len(decided) == len(matches) else f" at {listing(decided.time)}"
@@ -87,10 +101,13 @@ def _figure(ratios: dict[int, dict[str, Ratio]], matches: pd.DataFrame) -> Figur
             axes.errorbar(list(ratios), [p.value for p in points], errors, marker=marker, label=name)
         axes.axhline(1, color=GREY)
         axes.set(
-            title="Cost at equal depth", xlabel="Depth (plies)", ylabel="With ordering / without", ylim=0
+            title="Cost at equal depth (below 1 is a saving)",
+            xlabel="Depth (plies)",
+            ylabel="With ordering / without",
+            ylim=0,
         )
-        axes.locator_params(axis="x", integer=True)
-        axes.legend()
+        whole_ticks(axes.xaxis)
+        axes.legend(loc="lower left")
     if not matches.empty:
         axes = panels[-1]
         draw_elo(axes, range(len(matches)), matches)

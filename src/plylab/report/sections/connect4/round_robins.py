@@ -6,29 +6,28 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from plylab.config.connect4 import Connect4Study, tournament_title
-from plylab.report.answers import Answer, Check, Frames, Section
+from plylab.report.answers import SIGNIFICANT, Answer, Check, Frames, Section
+from plylab.report.elo_marks import draw_elo
 from plylab.report.prose import code, listing, number, rating_text
-from plylab.report.sections.connect4.common import (
-    PAIRED_OPENINGS,
-    SIGNIFICANT,
-    draw_elo,
-    logarithmic_milliseconds,
-    look,
-)
+from plylab.report.sections.connect4.common import logarithmic_milliseconds, look
 from plylab.report.selection import select
 from plylab.report.style import label, new_figure
+from plylab.specs.agents import SEARCH_AGENTS
 
 _EQUIVALENT = ("minimax", "alphabeta", "table")
 _LONGEST_LABEL = 22
+_AT_EQUAL_DEPTH = (
+    " At equal depth these searches find the same values and differ only in how they break ties, so what "
+    "sets them apart is cost."
+)
 
 
 def answers(tables: Frames, settings: Connect4Study) -> Section:
     method = (
-        f"{settings.games:,} games a match. {PAIRED_OPENINGS} A star marks a difference that is significant "
-        "at 5% after Holm's correction for the number of matches. Ratings are fitted to all matches jointly "
-        "and average 0. Costs are from each agent's games against itself; moves per state leaves out states "
-        "in which no move was searched. A search stops short of its depth once it has proved the result. At "
-        "equal depth the variants find the same values, so they should differ in cost alone."
+        f"Every agent meets every other, in {settings.games:,} games a match. A star marks a score that is "
+        "significant after Holm's correction for the number of matches. Ratings are fitted to all matches "
+        "jointly and average 0. Costs are from each agent's games against itself. A search stops short of "
+        "its depth once it has proved the result."
     )
     for budget in map(str, (*settings.depths, *settings.times)):
         matches = select(tables["matches"], tournament=budget)
@@ -40,11 +39,14 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         ratings = select(tables["ratings"], tournament=budget)
         contests = matches[matches["first"] != matches["second"]]
         strength = _strength(contests, ratings)
-        spending = _spending(costs, timed)
+        alike = len(costs) > 1 and all(
+            agent in {f"{name}:{budget}" for name in SEARCH_AGENTS} for agent in costs.index
+        )
+        expected = _AT_EQUAL_DEPTH if alike and not timed else ""
         setting = f"{budget} a move" if timed else tournament_title(budget)
         yield Answer(
             question=f"Who wins at {setting}?",
-            verdict=f"{strength} {spending}",
+            verdict=f"{strength}{expected} {_spending(costs, timed)}",
             figure=None if ratings.empty else _figure(contests, ratings, costs, timed),
             table=_table(costs, ratings),
             method=method,
@@ -60,9 +62,10 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
 def _strength(contests: pd.DataFrame, ratings: pd.DataFrame) -> str:
     if ratings.empty:
         return "One agent alone has no rival."
+    games = f"{contests.games.max():,} games a match"
     decided = contests[contests.p_corrected < SIGNIFICANT]
     if decided.empty:
-        return f"No agent beats another significantly, with {contests.games.max():,} games a match."
+        return f"No agent beats another significantly, with {games}."
     ranked = ratings.sort_values("elo")
     last, best = ranked.iloc[0], ranked.iloc[-1]
     winners = np.where(decided.elo > 0, decided["first"], decided["second"])
@@ -71,12 +74,12 @@ def _strength(contests: pd.DataFrame, ratings: pd.DataFrame) -> str:
     if len(beaten) == len(ranked) - 1:
         record = "beats every other agent significantly"
     elif len(beaten):
-        record = f"beats {listing(map(code, beaten))} significantly, but not the rest"
+        record = f"beats {listing(map(code, beaten))} significantly; {games} leave the rest open"
     else:
         record = "does not beat any single agent significantly"
     return (
-        f"{code(best.agent)} rates highest, {round(best.elo - last.elo):,} Elo above {code(last.agent)}. "
-        f"It {record}."
+        f"{code(best.agent)} rates highest, {round(best.elo) - round(last.elo):,} Elo above "
+        f"{code(last.agent)}. It {record}."
     )
 
 
@@ -98,7 +101,7 @@ def _table(costs: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
         {
             "Agent": costs.index,
             "Elo (95% interval)": [rated.get(agent, "") for agent in costs.index],
-            "Moves per state": costs.branching_factor,
+            "Branching factor": costs.branching_factor,
             "Heuristic calls per move": costs.evaluations_per_move,
             "ms per move": costs.ms_per_move,
             "Depth reached": costs.depth,
@@ -118,6 +121,7 @@ def _figure(contests: pd.DataFrame, ratings: pd.DataFrame, costs: pd.DataFrame, 
         xlabel="Mean depth reached (plies)" if timed else "CPU milliseconds per move",
         ylabel="Elo",
     )
+    points.locator_params(axis="x", nbins=5)
     if not timed and 0 < costs.ms_per_move.min() < costs.ms_per_move.max() / 10:
         logarithmic_milliseconds(points)
     points.legend(loc="upper left", bbox_to_anchor=(1, 1))
@@ -138,7 +142,8 @@ def _draw_cross_table(axes: Axes, contests: pd.DataFrame, agents: list[str]) -> 
     names = [_short(agent) for agent in agents]
     axes.set_xticks(range(len(agents)), names, rotation=30, ha="right", fontsize=9)
     axes.set_yticks(range(len(agents)), names, fontsize=9)
-    axes.set_title("Row's score against column (%)")
+    starred = (contests.p_corrected < SIGNIFICANT).any()
+    axes.set_title("Row's score against column (%)" + ", * significant" * bool(starred))
     axes.grid(visible=False)
 
 

@@ -8,7 +8,7 @@ from plylab.intervals import mean_of
 from plylab.report.answers import Answer, Frames, Section, check_equal
 from plylab.report.prose import code, listing, number
 from plylab.report.sections.connect4.common import Ratio, look
-from plylab.report.style import GREY, label, new_figure
+from plylab.report.style import GREY, label, new_figure, whole_ticks
 
 
 def answers(tables: Frames, settings: Connect4Study) -> Section:
@@ -26,7 +26,12 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
     nodes = pd.Series({agent: rows.nodes.mean() for agent, rows in agents.items()})
     extremes = f"{code(nodes.idxmin())} visits {number(nodes.min())} nodes a search"
     if len(agents) > 1:
-        extremes += f", the fewest, and {code(nodes.idxmax())} {number(nodes.max())}"
+        times = pd.Series({agent: rows.search_ms.mean() for agent, rows in agents.items()})
+        extremes += (
+            f", the fewest, and {code(nodes.idxmax())} {number(nodes.max())}. In CPU time a search takes "
+            f"from {number(times.min(), 2)} ms ({code(times.idxmin())}) to {number(times.max(), 2)} ms "
+            f"({code(times.idxmax())})"
+        )
     steps = f"Added one after another at depth {depth}, {listing(changes)}." if changes else ""
     columns = settings.board[0]
     yield Answer(
@@ -36,11 +41,12 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         table=pd.DataFrame([_row(agent, rows, ratios.get(agent)) for agent, rows in agents.items()]),
         method=(
             f"Means over the same {searches.position.nunique():,} positions from the first halves of seeded "
-            f"games, each searched with an empty table. The table is for depth {depth}, the deepest that all "
-            "agents ran. Deepening's counts include its earlier iterations. A ratio is a geometric mean over "
-            f"positions, with its 95% interval, as are the bands. The grey lines are for {columns} moves "
-            "everywhere: the full tree, and Knuth and Moore's best case for alpha-beta. Transpositions and "
-            "finished games let a search go below them."
+            f"games, each searched with an empty table. The numbers are for depth {depth}, the deepest that "
+            "all agents ran. Deepening's counts include its earlier iterations. A ratio is a geometric mean "
+            "over positions, so it differs a little from the ratio of the means. The bands are 95% "
+            f"intervals. The grey lines are for {columns} moves everywhere: the full tree, and Knuth and "
+            "Moore's best case for alpha-beta. Transpositions, full columns and finished games let a search "
+            "go below them."
         ),
         finding=steps,
     )
@@ -50,10 +56,10 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
 def _row(agent: str, rows: pd.DataFrame, ratio: Ratio | None) -> dict[str, object]:
     return {
         "Agent": agent,
-        "Adds": "{} to {}".format(*TECHNIQUES[agent]) if agent in TECHNIQUES else "",
+        **dict(zip(("Adds", "To"), TECHNIQUES.get(agent, ("", "")), strict=True)),
         "Nodes": rows.nodes.mean(),
         "Ratio of nodes, with to without": str(ratio or ""),
-        "Moves per state": rows.moves_searched.sum() / max(1, rows.expanded.sum()),
+        "Branching factor": rows.moves_searched.sum() / max(1, rows.expanded.sum()),
         "Heuristic calls": rows.evaluations.mean(),
         "ms": rows.search_ms.mean(),
     }
@@ -66,11 +72,15 @@ def _figure(searches: pd.DataFrame, columns: int) -> Figure:
             by_depth = rows.groupby("depth")[column]
             mean, reach = by_depth.mean(), by_depth.agg(lambda values: mean_of(values).margin)
             style = look(agent)
-            axes.plot(mean.index, mean, label=label(agent), linewidth=1.2, **style)
+            # The refinements of `ordered` nearly coincide with it, and would hide it.
+            layer = 3 if agent in FIVE_AGENTS else 2
+            axes.plot(
+                mean.index, mean, label=label(agent), linewidth=1.1, markersize=4, zorder=layer, **style
+            )
             low = (mean - reach).clip(lower=by_depth.min())
             axes.fill_between(mean.index, low, mean + reach, color=style["color"], alpha=0.15, linewidth=0)
         axes.set(xlabel="Depth (plies)", ylabel=f"{unit} per search", yscale="log")
-        axes.locator_params(axis="x", integer=True)
+        whole_ticks(axes.xaxis)
     depths = range(1, searches.depth.max() + 1)
     full = [sum(columns**ply for ply in range(depth + 1)) for depth in depths]
     best = [

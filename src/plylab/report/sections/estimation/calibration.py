@@ -30,7 +30,7 @@ def answers(tables: Frames) -> Section:
         covered, centre = int(((own["low"] <= truth) & (truth <= own["high"])).sum()), mean_of(scores)
         biased = bool(own["biased"].any())
         (sound if fewest <= covered <= most else unsound).append(
-            f"{covered} for {'the biased ' * biased}{code(name)}"
+            f"{'the biased ' * biased}{code(name)} ({covered})"
         )
         axes.plot(
             ndtri((np.arange(count) + 0.5) / count), np.sort(scores), ".", label=name + " (biased)" * biased
@@ -45,21 +45,28 @@ def answers(tables: Frames) -> Section:
             }
         )
     axes.set(xlabel="Quantile of the standard normal distribution", ylabel="z = error / standard error")
-    axes.set_title("Each run's z-score, in order")
-    axes.legend()
-    verdict = f"Of {count:,} sound 95% intervals, {fewest} to {most} should contain the truth."
-    if sound:
-        verdict += f" That holds, with {listing(sound)}."
-    if unsound:
-        verdict += f" It fails, with {listing(unsound)}."
+    axes.set_title("Sorted z-scores: honest error bars follow the line")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    verdict = "".join(
+        f"**{word}** for {listing(names)}. " for word, names in (("Yes", sound), ("No", unsound)) if names
+    )
+    verdict += (
+        f"In brackets is how many of {count:,} intervals contain the true count; for a sound method that "
+        f"should be {fewest} to {most}."
+    )
     if count < _ENOUGH_RUNS:
         verdict += " So few runs can reveal only a gross fault."
+    split = select(runs, split=True)
+    splitting = "".join(
+        f" `--split` splits a leaf after {walks:,} walks." for walks in split["threshold"].unique()
+    )
     yield Answer(
         "Do the error bars hold?",
         verdict,
         figure,
         pd.DataFrame(rows),
-        f"Independent runs of {runs['budget'].iloc[0]:,} walks at depth {depth}, each with its own training. "
-        "Intervals are Student's t. A sound method falls outside the stated range less than once in "
-        "100 reports.",
+        f"Independent runs of {runs['budget'].iloc[0]:,} walks at depth {depth}, each with its own training."
+        f"{splitting} A run's z-score is its error over its standard error; they should have mean 0 and "
+        "standard deviation 1. Their mean shows a small bias sooner than the count does. A sound method "
+        "falls outside the stated range less than once in 100 reports.",
     )

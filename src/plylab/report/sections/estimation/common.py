@@ -1,5 +1,6 @@
 """Selections, names and intervals that the chapter's parts share."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,12 +9,25 @@ import pandas as pd
 from plylab.intervals import Mean
 from plylab.published.perft import CHESS_PERFT
 from plylab.report.answers import Section, check_estimate
+from plylab.report.prose import number
 
 ARM = ["method", "split", "unbiased"]
+DIVIDE_DEPTH = 12
+"""The depth at which each first move's count is published."""
 
 
 def percent(mean: Mean) -> str:
-    return f"{mean.estimate:+.2%} ± {mean.margin:.2%}"
+    return signed_percent(mean.estimate, mean.margin)
+
+
+def signed_percent(share: float, margin: float) -> str:
+    """With two decimals, or as many as it takes to show the margin."""
+    decimals = max(2, -math.floor(math.log10(100 * margin))) if margin > 0 else 2
+    return f"{share:+z.{decimals}%} ± {margin:.{decimals}%}"
+
+
+def unsigned_percent(share: float) -> str:
+    return f"{number(100 * share, 2)}%"
 
 
 def arm_name(method: str, split: bool = False, unbiased: bool = False) -> str:
@@ -28,15 +42,6 @@ def errors_of(runs: pd.DataFrame) -> pd.Series:
 
 def costs_of(runs: pd.DataFrame) -> pd.Series:
     return (runs["std_error"] / runs["estimate"]) ** 2 * runs["cpu_seconds"]
-
-
-def plus_minus(value: float, margin: float) -> str:
-    """`value` to the digits that `margin` supports: (6.28550 ± 0.00013)e16."""
-    if not margin > 0 or not value > 0:
-        return f"{value:,.0f}"
-    power = int(np.floor(np.log10(value)))
-    digits = max(0, 1 - int(np.floor(np.log10(margin))) + power)
-    return f"({value / 10.0**power:.{digits}f} ± {margin / 10.0**power:.{digits}f})e{power}"
 
 
 def check_furthest(what: str, source: str, cases: Mapping[str, tuple[float, float, float]]) -> Section:

@@ -16,6 +16,7 @@ from plylab.report.sections.estimation.common import (
 )
 from plylab.report.selection import select
 from plylab.report.style import COLOURS, GREY, MARKERS, new_figure
+from plylab.specs.estimation import is_biased
 
 _COMPARISONS = ("methods", "splitting", "convergence", "calibration")
 
@@ -29,13 +30,14 @@ def answers(tables: Frames) -> Section:
             "What does each method cost?",
             _verdict(runs, costs),
             None if curves.empty else _figure(curves, select(tables["runs"], question="gain", case="start")),
-            pd.DataFrame(_row(method, select(runs, method=method, split=True), costs) for method in methods),
-            "Cost is relative variance times CPU seconds, set-up included: the time in which the relative "
-            f"standard error would fall to 1, so less is better. {runs['replicate'].nunique()} runs of "
-            f"{runs['budget'].iloc[0]:,} walks each at depth {runs['depth'].iloc[0]}, with 95% "
-            "intervals. Each "
-            "method is timed in its own job, so a machine's changing load adds to these. The cost leaves out "
-            "bias, which more time does not reduce. Wasted walks are those of a leaf that was then split.",
+            pd.DataFrame(_row(method, select(runs, method=method), costs) for method in methods),
+            f"{runs['replicate'].nunique()} runs of {runs['budget'].iloc[0]:,} walks each at depth "
+            f"{runs['depth'].iloc[0]}, set-up included. A cost is the time in which the relative standard "
+            "error would fall to 1, so 1 µs means 0.1% in a second. That of `best` falls as its budget "
+            "grows. Each method is timed in its own job, so a machine's changing load adds to the intervals. "
+            "The cost leaves out bias, which more time does not reduce. The last three columns are with "
+            "splitting, which wastes the walks of a leaf that it splits. `weighted` is Michel Van den "
+            "Bergh's method from the thread.",
         )
     pooled = select(tables["pooled"], biased=False)
     cases = {
@@ -50,16 +52,20 @@ def answers(tables: Frames) -> Section:
     yield from check_furthest("Unbiased methods, replicates pooled", CHESS_PERFT_SOURCE, cases)
 
 
-def _row(method: str, split: pd.DataFrame, costs: dict[tuple[str, bool], Mean]) -> dict[str, object]:
+def _row(method: str, runs: pd.DataFrame, costs: dict[tuple[str, bool], Mean]) -> dict[str, object]:
     def shown(cost: Mean) -> str:
         return f"{number(cost.estimate)} ± {number(cost.margin, 2)}"
 
-    row: dict[str, object] = {"Method": method, "Cost (µs)": shown(costs[method, False])}
+    row: dict[str, object] = {
+        "Method": method,
+        "Biased": bool(runs["biased"].any()),
+        "Cost (µs)": shown(costs[method, False]),
+    }
+    split = select(runs, split=True)
     if split.empty:
         return row
     return row | {
         "With splitting (µs)": shown(costs[method, True]),
-        "Biased": "yes" if split["biased"].any() else "no",
         "Walks wasted": f"{split['wasted_share'].mean():.0%}",
         "Nodes stored": f"{split['tree_nodes'].mean():,.0f}",
         "Plies stored": f"{split['tree_depth'].max()}",
@@ -83,8 +89,10 @@ def _verdict(runs: pd.DataFrame, costs: dict[tuple[str, bool], Mean]) -> str:
     )
     if plain := costs.get(("plain", False)):
         text += f" The plain walk costs {number(plain.estimate)} µs."
-        if others := [costs[arm].estimate for arm in ranked if arm[0] not in ("plain", "best")]:
-            text += f" The cheapest of the 2011 methods costs {others[0] / plain.estimate:.0%} of that."
+        if others := [arm for arm in ranked if arm[0] not in ("plain", "best")]:
+            share = costs[others[0]].estimate / plain.estimate
+            text += f" The cheapest of the thread's other methods costs {share:.0%} of that"
+            text += ", but is biased." if is_biased(others[0][0]) else "."
     return text
 
 
@@ -104,11 +112,13 @@ def _figure(runs: pd.DataFrame, timed: pd.DataFrame) -> Figure:
                 [seconds.iloc[-1], run.cpu_seconds],
                 [errors["claimed"].iloc[-1], run.std_error / run.estimate],
             )
-            axes.plot(*ends, color=COLOURS[place])
-    axes.plot([], [], color=GREY, label="lines: the standard error reported")
+            axes.plot(*ends, "--", color=COLOURS[place], label="best, to its timed run")
+    axes.plot([], [], color=GREY, label="lines: the standard\nerror reported")
     count = runs["replicate"].nunique()
-    axes.plot([], [], MARKERS[0], color=GREY, label=f"dots: the true error, root mean square of {count} runs")
+    axes.plot(
+        [], [], MARKERS[0], color=GREY, label=f"dots: the true error, root\nmean square of {count} runs"
+    )
     axes.set(xscale="log", yscale="log", xlabel="CPU seconds a run", ylabel="Relative error")
     axes.set_title(f"Error against CPU time at depth {runs['depth'].iloc[0]}")
-    axes.legend()
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure

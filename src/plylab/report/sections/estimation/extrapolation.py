@@ -8,9 +8,11 @@ from matplotlib.figure import Figure
 from plylab.published.estimates import CHESS_EXTRAPOLATIONS, CHESS_EXTRAPOLATIONS_SOURCE
 from plylab.published.perft import CHESS_PERFT
 from plylab.report.answers import Answer, Frames, Section
-from plylab.report.sections.estimation.sizes import chess_sizes
+from plylab.report.prose import scientific
+from plylab.report.sections.estimation.chess_size import chess_sizes
+from plylab.report.sections.estimation.common import signed_percent, unsigned_percent
 from plylab.report.selection import select
-from plylab.report.style import BLUE, GREEN, MARKERS, ORANGE, new_figure
+from plylab.report.style import BLUE, GREEN, MARKERS, ORANGE, decimal_ticks, new_figure
 
 _FORMS = {False: ("one polynomial", ORANGE), True: ("odd and even apart", BLUE)}
 _SHOWN_CUTOFF = 12
@@ -30,34 +32,52 @@ def answers(tables: Frames) -> Section:
     cutoff = min(guesses["cutoff"], key=lambda each: abs(each - _SHOWN_CUTOFF))
     yield Answer(
         "Can the branching factor be extrapolated instead?",
-        _verdict(tested, sizes),
+        _verdict(tested, sizes) + _published_error(),
         None if tested.empty else _figure(tested, sizes),
         _table(select(guesses, cutoff=cutoff), sizes),
-        "**Published exact counts are the input here**, and nowhere else. A quadratic is fitted to the last "
-        "six branching factors, or one each to the last three odd and even ones. The back-test repeats that "
-        f"from {guesses['cutoff'].nunique()} cut-off depths. The table starts from depth {cutoff}, "
-        "and shows the "
-        "distance from the exact count or, where none is known, from Monte Carlo. An extrapolation has no "
-        "error bar of its own, and the published one has its own polynomials and cut-offs.",
+        "**Published exact counts are the input here**, and nowhere else. A branching factor is a count over "
+        "the one before. A quadratic is fitted to the last six, or one each to the last three odd and even "
+        f"ones. The back-test repeats that from {guesses['cutoff'].nunique()} cut-off depths. The table "
+        f"extrapolates from depth {cutoff}, and shows the distance from the exact count or, where none is "
+        "known, from the random walks' estimate. An extrapolation has no error bar of its own, and the "
+        "published one has its own polynomials and cut-offs.",
     )
 
 
 def _verdict(tested: pd.DataFrame, sizes: dict[int, Any]) -> str:
     if tested.empty:
         return "No known depth lies beyond these cut-offs, so nothing can be back-tested."
-    single, apart = (select(tested, by_parity=form, ahead=1)["error"].median() for form in _FORMS)
+    single, apart = (select(tested, by_parity=form).groupby("ahead")["error"] for form in _FORMS)
+    typical, ahead = apart.median(), tested["ahead"].max()
     text = (
-        f"One ply past the known counts, a single polynomial is typically off by {single:.2%}, and "
-        "odd and even "
-        f"depths fitted apart by {apart:.2%}."
+        f"One ply past the known counts, a fit to odd and even depths apart is typically off by "
+        f"{unsigned_percent(typical[1])}, and a single polynomial by {unsigned_percent(single.median()[1])}."
     )
-    furthest = select(tested, by_parity=True, ahead=tested["ahead"].max())
-    if (ahead := furthest["ahead"].iloc[0]) > 1:
-        text += f" At {ahead} plies past, the latter is off by {furthest['error'].median():.1%}."
-    if sizes:
-        widest = max(run.margin / run.estimate for run in sizes.values())
-        text += f" The widest Monte Carlo interval, to depth {max(sizes)}, is ±{widest:.2%}."
-    return text
+    if ahead > 1:
+        tests = apart.size()[ahead]
+        text += (
+            f" At {ahead} plies past, the former is off by {unsigned_percent(typical[ahead])}, in "
+            f"{'the one back-test' if tests == 1 else f'{tests} back-tests'} reaching that far."
+        )
+    if not sizes:
+        return text
+    widest = max(run.margin / run.estimate for run in sizes.values())
+    reach = int((typical <= widest).cummin().sum())
+    plies = "one ply" if reach == 1 else f"{reach} plies"
+    answer = f"**{'Only for' if reach < ahead else 'For at least'} {plies}**" if reach else "**No**"
+    return (
+        f"{answer}, if these fits are to match this run's random walks, whose widest interval is "
+        f"±{unsigned_percent(widest)}. {text}"
+    )
+
+
+def _published_error() -> str:
+    known = [depth for depth in CHESS_EXTRAPOLATIONS if depth in CHESS_PERFT]
+    worst = max(abs(CHESS_EXTRAPOLATIONS[depth] / CHESS_PERFT[depth] - 1) for depth in known)
+    return (
+        f" {CHESS_EXTRAPOLATIONS_SOURCE}'s published extrapolations are within {unsigned_percent(worst)} of "
+        f"the exact counts at depths {min(known)} to {max(known)}."
+    )
 
 
 def _table(guesses: pd.DataFrame, sizes: dict[int, Any]) -> pd.DataFrame:
@@ -70,17 +90,24 @@ def _table(guesses: pd.DataFrame, sizes: dict[int, Any]) -> pd.DataFrame:
         rows.append(
             {
                 "Depth": depth,
-                "Against": "exact" if depth in CHESS_PERFT else "Monte Carlo",
-                "Count": f"{reference:.4e}".replace("e+", "e"),
+                "Against": "exact" if depth in CHESS_PERFT else "random walks",
+                "Count": scientific(reference, 4),
                 **{
-                    name.capitalize(): f"{values[form] / reference - 1:+.2%}"
+                    name.capitalize(): f"{values[form] / reference - 1:+z.2%}"
                     for form, (name, _) in _FORMS.items()
                 },
-                f"Published by {CHESS_EXTRAPOLATIONS_SOURCE}": theirs and f"{theirs / reference - 1:+.2%}",
-                "Monte Carlo": run and f"{run.estimate / reference - 1:+.2%} ± {run.margin / reference:.2%}",
+                f"Published by {CHESS_EXTRAPOLATIONS_SOURCE}": theirs and f"{theirs / reference - 1:+z.2%}",
+                "Random walks": run and _distance(run, CHESS_PERFT.get(depth)),
             }
         )
     return pd.DataFrame(rows)
+
+
+def _distance(run: Any, truth: int | None) -> str:
+    """An estimate that is itself the reference has a margin, but no distance to show."""
+    if not truth:
+        return f"± {unsigned_percent(run.margin / run.estimate)}"
+    return signed_percent(run.estimate / truth - 1, run.margin / truth)
 
 
 def _figure(tested: pd.DataFrame, sizes: dict[int, Any]) -> Figure:
@@ -91,10 +118,11 @@ def _figure(tested: pd.DataFrame, sizes: dict[int, Any]) -> Figure:
         axes.plot(100 * own.groupby("ahead")["error"].median(), color=colour)
     if sizes:
         widths = [100 * run.margin / run.estimate for run in sizes.values()]
-        axes.axhspan(min(widths), max(widths), color=GREEN, alpha=0.2, label="Monte Carlo's 95% margins")
+        axes.axhspan(min(widths), max(widths), color=GREEN, alpha=0.2, label="the random walks' 95% margins")
     axes.set(
         yscale="log", xlabel="Plies past the cut-off", ylabel="Error (%)", xticks=sorted(set(tested["ahead"]))
     )
+    decimal_ticks(axes.yaxis)
     axes.set_title("Back-test on known depths: a point for each cut-off, and their median")
     axes.legend()
     return figure

@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from scipy.special import chdtri
 
 from plylab.intervals import Mean, average, mean_of
 from plylab.published.perft import CHESS_DIVIDE_12, CHESS_PERFT, CHESS_PERFT_SOURCE
 from plylab.report.answers import Answer, Frames, Section, check_estimate
 from plylab.report.prose import listing, number, with_ends
-from plylab.report.sections.estimation.common import costs_of
+from plylab.report.sections.estimation.common import DIVIDE_DEPTH, costs_of, unsigned_percent
 from plylab.report.selection import select
 from plylab.report.style import BLUE, GREY, ORANGE, new_figure
 
 _NAMES = {"start": "the start position", "kiwipete": "Kiwipete", "endgame": "a rook endgame"}
-_DIVIDE_DEPTH = 12
 
 
 class _Gain(NamedTuple):
@@ -38,58 +38,62 @@ def answers(tables: Frames) -> Section:
                 "Position": _NAMES[run.case],
                 "CPU seconds": run.cpu_seconds,
                 "Independent batches": run.batches,
-                "Relative standard error": f"{run.std_error / run.estimate:.1e}",
+                "Relative standard error": unsigned_percent(run.std_error / run.estimate),
                 "Cost of plain (µs)": 1e6 * plain.estimate,
                 "Cost of best (µs)": 1e6 * cost,
                 "Gain": with_ends(*gain),
             }
         )
-        if run.case == "start" and depth == _DIVIDE_DEPTH:
+        if run.case == "start" and depth == DIVIDE_DEPTH:
             variance, freedom = _squared_error(select(tables["replicates"], case="start"))
             confirmed = _gain(plain, variance * run.cpu_seconds, freedom)
 
     (name, gain), *others = gains.items()
+    seconds = [number(row["CPU seconds"], 2) for row in rows]
     headline = (
-        f"on {name} at depth {depth}, `best` reaches a given precision {number(gain.value, 2)} times as "
-        "fast as the plain walk"
+        f"In {seconds[0]} CPU seconds on {name} at depth {depth}, the estimator `best` reaches its precision "
+        f"{with_ends(*gain)} times as fast as plain random walks would."
     )
-    verdict = (
-        f"In {number(rows[0]['CPU seconds'], 2)} CPU seconds {headline} ({number(gain.low, 2)} to "
-        f"{number(gain.high, 2)})."
-    )
+    verdict = headline
     if confirmed:
-        verdict += f" Judged by its true errors instead, the gain is {with_ends(*confirmed)}."
+        verdict += (
+            f" Judged by its true errors, not its own error bars, that gain is {with_ends(*confirmed)}."
+        )
     if others:
         places = (
-            f"{number(each.value, 2)} on {place} in {number(row['CPU seconds'], 2)} s"
-            for (place, each), row in zip(others, rows[1:], strict=True)
+            f"{number(each.value, 2)} on {place} (in {time} s)"
+            for (place, each), time in zip(others, seconds[1:], strict=True)
         )
-        verdict += f" It is {listing(places)}."
+        verdict += f" On other positions the gain is {listing(places)}."
+    yield Answer(
+        "How much faster is the best estimator than the plain walk?",
+        verdict,
+        _figure(gains, confirmed),
+        pd.DataFrame(rows),
+        "The gain is the ratio of the costs, with all the set-up of `best` included, and it grows with the "
+        "budget. It also depends much on the processor's vector instructions. `plain` is timed just before "
+        "and after, in the same process. The variance of `best` comes from the spread of its independent "
+        "batches; the true errors are those of each of its replicates for each first move, against the "
+        "published counts. Kiwipete is a well-known test position, a crowded middlegame.",
+        headline,
+    )
+    for run in select(walked, case="start").itertuples():
+        what = f"perft({depth}) from the timed run of best"
+        yield check_estimate(what, CHESS_PERFT_SOURCE, float(CHESS_PERFT[depth]), run.estimate, run.std_error)
+
+
+def _figure(gains: dict[str, _Gain], confirmed: _Gain | None) -> Figure:
     figure, [axes] = new_figure(height=2.4)
     points = [(BLUE, place, each) for place, each in gains.items()]
     if confirmed:
         points.insert(1, (ORANGE, "the same, by its true errors", confirmed))
     for colour, place, each in points:
-        axes.errorbar(
-            each.value, place, xerr=[[each.value - each.low], [each.high - each.value]], fmt="o", color=colour
-        )
+        reach = [[each.value - each.low], [each.high - each.value]]
+        axes.errorbar(each.value, place, xerr=reach, fmt="o", color=colour)
     axes.axvline(1, color=GREY, linewidth=1)
-    axes.set(xlabel="Cost of plain / cost of best, with 95% interval", xlim=(0, None))
+    axes.set(xlabel="Gain: cost of plain / cost of best, with 95% interval", xlim=(0, None))
     axes.set_ylim(len(points) - 0.5, -0.5)
-    yield Answer(
-        "How much faster is the best estimator than the plain walk?",
-        verdict,
-        figure,
-        pd.DataFrame(rows),
-        "Cost is relative variance times CPU seconds, with the frontier and the training included. The gain "
-        "grows with the budget. `plain` is timed just before and after, in the same process. The variance of "
-        "`best` comes from the spread of its independent batches; the true errors are those of each of its "
-        "replicates for each first move, against the published counts. Intervals are 95%.",
-        f"{headline[0].upper()}{headline[1:]}.",
-    )
-    for run in select(walked, case="start").itertuples():
-        what = f"perft({depth}) from the timed run of best"
-        yield check_estimate(what, CHESS_PERFT_SOURCE, float(CHESS_PERFT[depth]), run.estimate, run.std_error)
+    return figure
 
 
 def _gain(plain: Mean, cost: float, freedom: float) -> _Gain:
@@ -103,7 +107,7 @@ def _gain(plain: Mean, cost: float, freedom: float) -> _Gain:
 def _squared_error(replicates: pd.DataFrame) -> tuple[float, float]:
     """The relative variance of the whole run, measured against the truth, and its degrees of freedom."""
     truths = replicates["move"].map(CHESS_DIVIDE_12).astype(float)
-    squares = ((replicates["estimate"] - truths) / float(CHESS_PERFT[_DIVIDE_DEPTH])) ** 2
+    squares = ((replicates["estimate"] - truths) / float(CHESS_PERFT[DIVIDE_DEPTH])) ** 2
     count = len(replicates) / len(CHESS_DIVIDE_12)
     # A move's variance is about proportional to its size, since its walks are.
     freedom = average([Mean(0, float(size) ** 0.5, count) for size in CHESS_DIVIDE_12.values()]).freedom

@@ -9,7 +9,7 @@ from plylab.published.estimates import SHAWUL_DEPTH, SHAWUL_POLICIES, SHAWUL_SOU
 from plylab.published.perft import CHESS_PERFT
 from plylab.report.answers import Answer, Check, Frames, Section
 from plylab.report.prose import code, listing, number
-from plylab.report.sections.estimation.common import errors_of, percent
+from plylab.report.sections.estimation.common import errors_of, percent, unsigned_percent
 from plylab.report.selection import select
 from plylab.report.style import BLUE, GREY, MARKERS, new_figure
 from plylab.specs.estimation import POLICIES
@@ -17,6 +17,16 @@ from plylab.specs.estimation import POLICIES
 _WALKS_TO_COMPARE_VISITS = 10**6
 _VISIT_TOLERANCE = 0.08
 """A million walks fix a share under `variance` to about 1.5%. The policies differ by 14% or more."""
+_FAVOURS = {
+    "uniform": "nothing",
+    "size": "subtree size",
+    "log-size": "log of size",
+    "uct": "log of size, and few visits",
+    "variance": "variance",
+    "softmax": "exponential of size",
+    "softmax-decreasing": "exponential of size, ever more sharply",
+    "exp3": "exponential of size, a fifth evenly",
+}
 _POWER_FACTOR = (1.96 + 0.84) ** 2
 """For a two-sided test at 5% that succeeds four times in five."""
 
@@ -39,27 +49,27 @@ def answers(tables: Frames) -> Section:
     shares = _visit_shares(moves) if depth == SHAWUL_DEPTH else {}
 
     figure, panels = new_figure(2 if shares else 1)
-    _draw_variances(panels[0], variance)
+    _draw_variances(panels[0], variance, excess)
     if shares:
         _draw_shares(panels[1], shares)
     table = pd.DataFrame(
         {
             "Policy": name,
+            "Favours moves by": _FAVOURS.get(name),
             "Relative variance a walk": f"{variance[name].estimate:.3f} ± {variance[name].margin:.3f}",
             "Above the best": percent(excess[name]) if name in excess else None,
-            "Error of the mean run": percent(mean_of(errors_of(select(runs, method=name)))),
+            "Error of the runs' mean": percent(mean_of(errors_of(select(runs, method=name)))),
         }
         for name in whole.index
     )
     yield Answer(
         "Which policy estimates best?",
-        _verdict(best, whole, excess) + _agreement(shares),
+        "\n\n".join(filter(None, [_verdict(best, excess), _one_run(best, whole), _agreement(shares)])),
         figure,
         table,
         f"{len(replicates)} runs of {moves['budget'].iloc[0]:,} walks a policy at depth {depth}, without "
-        "splitting. A policy's variance is the sum over the first moves of v/n, times the walks: n "
-        "is its own "
-        "visits, and v the variance of one walk, pooled over all runs so that the policies compare closely. "
+        "splitting. A policy's variance is the sum over the first moves of v/n, times the walks: n is the "
+        "move's walks, and v the variance of one, pooled over all runs so that the policies compare closely. "
         "Intervals are 95%, by the jackknife over runs. The rewards and temperatures of `softmax` and `exp3` "
         "are our reading of the thread.",
     )
@@ -86,24 +96,34 @@ def _jackknife(value: float, leaving_one_out: pd.Series) -> Mean:
     return Mean(value, float(leaving_one_out.std(ddof=0)) * (count - 1) ** 0.5, count - 1)
 
 
-def _verdict(best: str, variances: pd.Series, excess: dict[str, Mean]) -> str:
-    text = f"{code(best)} has the least variance, {variances[best]:.3f} a walk."
+def _verdict(best: str, excess: dict[str, Mean]) -> str:
     if not excess:
-        return f"{text} No other policy was run."
+        return f"Only {code(best)} was run."
+    text = f"The policy {code(best)} gives the most precise estimate for its walks."
     beaten = [name for name, gap in excess.items() if gap.excludes_zero(len(excess))]
     if tied := [name for name in excess if name not in beaten]:
         text += f" This sample is too small to separate it from {listing(map(code, tied))}."
     if beaten:
-        text += f" The nearest that is surely worse is {code(beaten[0])} ({percent(excess[beaten[0]])})."
-    rival = "uniform" if "uniform" in excess else list(excess)[-1]
+        gap = unsigned_percent(excess[beaten[0]].estimate)
+        text += f" The nearest that is significantly worse, {code(beaten[0])}, has {gap} more variance."
+    return text
+
+
+def _one_run(best: str, variances: pd.Series) -> str:
+    """Whether the thread's way to compare, by the error of one run each, could have found the order."""
+    others = list(variances.index.drop(best))
+    if not others:
+        return ""
+    rival = "uniform" if "uniform" in others else others[-1]
     ratio = variances[rival] / variances[best]
     # The ratio of two independent normal errors has a Cauchy distribution.
     chance = 2 / np.pi * np.arctan(ratio**0.5)
     runs = 4 * _POWER_FACTOR / max(np.log(ratio), 1e-6) ** 2
     return (
-        f"{text} One run of each {'could not' if chance < 0.95 else 'could'} have shown the order: "
-        f"{code(rival)} has {ratio - 1:.0%} more variance, yet lands nearer the truth in {1 - chance:.0%} of "
-        f"such pairs. Telling the two apart by their errors would take about {number(runs, 2)} runs each."
+        f"One run of each {'could not' if chance < 0.95 else 'could'} have shown the order. With "
+        f"{unsigned_percent(ratio - 1)} more variance, {code(rival)} would still land nearer the truth "
+        f"{1 - chance:.0%} of the time, and telling the two apart by their errors would take about "
+        f"{number(runs, 2)} runs each."
     )
 
 
@@ -126,20 +146,22 @@ def _agreement(shares: dict[str, pd.DataFrame]) -> str:
         return ""
     gap = max(map(_largest_gap, shares.values()))
     return (
-        f" No move's share of the visits differs from Daniel Shawul's 2011 tables by more than {gap:.1%} "
-        "of itself."
+        "The first moves' shares of the walks differ from Daniel Shawul's 2011 tables by at most "
+        f"{gap:.1%} of a share."
     )
 
 
-def _draw_variances(axes: Axes, variance: dict[str, Mean]) -> None:
-    values, margins = (
-        [each.estimate for each in variance.values()],
-        [each.margin for each in variance.values()],
-    )
-    axes.errorbar(values, list(variance), xerr=margins, fmt="o", color=BLUE)
+def _draw_variances(axes: Axes, variance: dict[str, Mean], excess: dict[str, Mean]) -> None:
+    for place, (name, mean) in enumerate(variance.items()):
+        axes.errorbar(mean.estimate, name, xerr=mean.margin, fmt="o", color=BLUE)
+        text = f"+{unsigned_percent(excess[name].estimate)}" if name in excess else "least"
+        end = (mean.estimate + mean.margin, place)
+        axes.annotate(text, end, (7, 0), textcoords="offset points", va="center", size=9)
     axes.set(
         title="Variance by policy (lower is better)", xlabel="Relative variance a walk, with 95% interval"
     )
+    axes.margins(x=0.2)
+    axes.grid(False, axis="y")
     axes.invert_yaxis()
 
 
@@ -147,5 +169,5 @@ def _draw_shares(axes: Axes, shares: dict[str, pd.DataFrame]) -> None:
     axes.axline((5, 5), slope=1, color=GREY, linewidth=1, label="equal")
     for marker, (name, pair) in zip(MARKERS, shares.items(), strict=False):
         axes.plot(100 * pair["theirs"], 100 * pair["ours"], marker, label=name, fillstyle="none")
-    axes.set(title="Visit shares of the 20 first moves", xlabel="Shawul, 2011 (%)", ylabel="This run (%)")
+    axes.set(title="Share of the walks for each first move", xlabel="Shawul, 2011 (%)", ylabel="This run (%)")
     axes.legend()

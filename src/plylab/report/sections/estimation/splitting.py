@@ -8,7 +8,7 @@ from plylab.published.estimates import SHAWUL_DEPTH, SHAWUL_SPLIT_TOTALS
 from plylab.published.perft import CHESS_PERFT
 from plylab.report.answers import Answer, Frames, Section
 from plylab.report.prose import code, listing
-from plylab.report.sections.estimation.common import errors_of, percent
+from plylab.report.sections.estimation.common import errors_of, percent, unsigned_percent
 from plylab.report.selection import select
 from plylab.report.style import COLOURS, GREY, MARKERS, new_figure
 from plylab.specs.estimation import Tuning
@@ -41,17 +41,19 @@ def answers(tables: Frames) -> Section:
                 "Shawul's one run": f"{total / CHESS_PERFT[SHAWUL_DEPTH] - 1:+.2%}" if total else None,
             }
         )
+    verdict, finding = _verdict(before, after, as_run, threshold)
     yield Answer(
         "Does splitting bias the adaptive policies, and why?",
-        _verdict(before, after, as_run),
+        verdict,
         _figure(as_run, in_rounds),
         pd.DataFrame(rows).drop(columns=[default_column] if threshold == Tuning.split_threshold else []),
-        f"Depth {depth}, {len(runs):,} runs and {runs['walks'].sum():,} walks. A leaf is split after "
-        f"{threshold:,} walks here; the fewer, the larger the bias. The table averages over the budgets. "
-        "Intervals are 95%, from the spread of the runs; the verdict widens them for the number of policies. "
-        "In rounds (`--unbiased`), each round is steered only by earlier ones, reaches every leaf, and has a "
-        "weight fixed in advance. `uniform` needs no such form: it splits and discards walks, but "
-        "never steers.",
+        f"Depth {depth}, {len(runs):,} runs and {runs['walks'].sum():,} walks. The sooner a leaf is split, "
+        "the larger the bias. The table averages over the budgets. Intervals are 95%, from the spread of the "
+        "runs; the verdict widens them for the number of policies. In rounds (`--unbiased`), each round is "
+        "steered only by earlier ones, reaches every leaf, and has a weight fixed in advance. `uniform` "
+        "needs no such form: it splits and discards walks, but never steers. The last column is the error of "
+        f"Daniel Shawul's run in the thread, at depth {SHAWUL_DEPTH}.",
+        finding,
     )
 
 
@@ -62,45 +64,62 @@ def _curves(runs: pd.DataFrame) -> Curves:
     }
 
 
-def _verdict(before: dict[str, Mean], after: dict[str, Mean], curves: Curves) -> str:
-    low = [name for name, bias in before.items() if bias.estimate < 0 and bias.excludes_zero(len(before))]
+def _running_low(biases: dict[str, Mean]) -> list[str]:
+    return [name for name, bias in biases.items() if bias.estimate < 0 and bias.excludes_zero(len(biases))]
+
+
+def _verdict(
+    before: dict[str, Mean], after: dict[str, Mean], curves: Curves, threshold: int
+) -> tuple[str, str]:
+    """And the finding, which is empty unless both the bias and its cause are shown."""
+    low = _running_low(before)
     if not low:
-        least = min(bias.joint_margin(len(before)) for bias in before.values())
-        return f"No policy runs surely low here, but this sample could not show a bias under {least:.1%}."
-    text = (
-        f"Yes: {listing(f'{code(name)} ({before[name].estimate:+.1%})' for name in low)} "
-        f"run{'s' * (len(low) == 1)} low."
-    )
-    largest = max(curves[low[0]])
-    lasting = [name for name in low if curves[name][largest].estimate < -curves[name][largest].margin]
-    if len(curves[low[0]]) > 1:
-        text += (
-            f" A larger budget does not cure it, since it buys more leaves: at {largest:,} walks "
-            f"it is still sure for {listing(map(code, lasting))}."
-            if lasting
-            else f" At {largest:,} walks the bias is no longer sure."
-        )
+        least = unsigned_percent(min(bias.joint_margin(len(before)) for bias in before.values()))
+        return f"No policy runs significantly low, but this sample could not show a bias under {least}.", ""
+    biases = listing(f"{unsigned_percent(-before[name].estimate)} for {code(name)}" for name in low)
+    text = f"Yes. With a leaf split after {threshold:,} walks, the estimate runs low by {biases}."
+    if others := [name for name in before if name not in low]:
+        text += f" The sample shows no significant bias for {listing(map(code, others))}."
+    text += _at_largest_budget({name: curves[name] for name in low})
     tested = [name for name in low if name in after]
+    if not tested:
+        return text, ""
     if stubborn := [name for name in tested if after[name].excludes_zero(len(tested))]:
         return (
-            f"{text} It remains for {listing(map(code, stubborn))} when the walks that steer are kept apart "
-            "from those that count, so either the cause is another or this is a 1-in-20 accident."
-        )
-    if not tested:
-        return text
+            f"{text}\n\nThe bias remains for {listing(map(code, stubborn))} when the walks that steer are "
+            "kept apart from those that count, so either the cause is another or this is a 1-in-20 accident."
+        ), ""
     left = average([after[name] for name in tested])
     if left.margin > abs(average([before[name] for name in tested]).estimate) / 2:
-        return f"{text} The sample is too small to tell whether running in rounds removes it."
+        return f"{text}\n\nThe sample is too small to tell whether running in rounds removes it.", ""
     return (
-        f"{text} The cause is that the same walks steer and count, so a leaf that starts unlucky is "
-        "starved and "
-        f"stays low: with the two kept apart, the bias is {percent(left)}."
+        (
+            f"{text}\n\nThe cause is that the same walks steer and count, so a leaf that starts unlucky is "
+            f"starved and stays low. With the two kept apart, in rounds, the mean bias is {percent(left)}."
+        ),
+        "Methods that count the walks they steer by run low; with the two kept apart, no bias shows.",
+    )
+
+
+def _at_largest_budget(curves: Curves) -> str:
+    budgets = next(iter(curves.values()))
+    if len(budgets) == 1:
+        return ""
+    largest = max(budgets)
+    lasting = _running_low({name: curve[largest] for name, curve in curves.items()})
+    if not lasting:
+        return f" At {largest:,} walks the bias is no longer significant."
+    where = "" if len(lasting) == len(curves) else f" for {listing(map(code, lasting))}"
+    return (
+        " A larger budget does not cure the bias, since it buys more leaves: at "
+        f"{largest:,} walks it is still significant{where}."
     )
 
 
 def _figure(as_run: Curves, in_rounds: Curves) -> Figure:
     figure, panels = new_figure(2)
     panels[1].sharey(panels[0])
+    budgets = list(next(iter(as_run.values())))
     titles = ("As in the thread: walks steer and count", "In rounds: steered by earlier rounds only")
     for axes, curves, title in zip(panels, (as_run, in_rounds), titles, strict=True):
         axes.axhline(0, color=GREY, linewidth=1)
@@ -115,5 +134,7 @@ def _figure(as_run: Curves, in_rounds: Curves) -> Figure:
                 label=name,
             )
         axes.set(title=title, xscale="log", xlabel="Walks a run", ylabel="Bias (%), with 95% interval")
+        axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
+        axes.minorticks_off()
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     return figure

@@ -6,6 +6,11 @@ from plylab.report.sections.solver.boards import who_wins
 from plylab.report.sections.solver.grading import deeper_is_better, how_often_right
 
 TITLE = "Connect Four against perfect play"
+INTRO = (
+    "A solver finds a position's **value**: a win, a draw or a loss if both sides play perfectly. That "
+    "settles whole boards, named columns x rows, and grades an agent's move. The move keeps the value, or "
+    "else it is a **mistake**."
+)
 
 
 def section(tables: Frames, settings: SolverStudy) -> Section:

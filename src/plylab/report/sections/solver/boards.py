@@ -6,13 +6,13 @@ from matplotlib.figure import Figure
 from plylab.config.solver import SolverStudy
 from plylab.published.connect4 import LENGTHS_SOURCE, PERFECT_PLAY, WINNERS_SOURCE
 from plylab.report.answers import Answer, Section, check_equal
-from plylab.report.prose import listing, number
+from plylab.report.prose import capital, listing, number
 from plylab.report.style import BLUE, GREY, ORANGE, new_figure
 
 _MOST_LEVEL_LABELS = 20
 _OUTCOMES = {
-    "win": ("first player wins", BLUE, "^"),
-    "loss": ("second player wins", ORANGE, "v"),
+    "win": ("first player wins", ORANGE, "^"),
+    "loss": ("second player wins", BLUE, "v"),
     "draw": ("draw", GREY, "o"),
 }
 
@@ -22,13 +22,15 @@ def who_wins(boards: pd.DataFrame, settings: SolverStudy) -> Section:
     winners: dict[object, object] = {board: outcome for board, (outcome, _) in PERFECT_PLAY.items()}
     lengths: dict[object, object] = {board: length for board, (_, length) in PERFECT_PLAY.items()}
     hardest = boards.loc[boards["nodes"].idxmax()]
+    mistakable = "6x7" in boards.index and "7x6" not in boards.index
     yield Answer(
         "Who wins with perfect play?",
-        f"{_winners(boards)} {_agreement(boards)}",
+        f"{_winners(boards)} {_agreement(boards)}"
+        + " The standard board is 7x6, not 6x7, and this run did not solve it." * mistakable,
         _figure(boards),
         _table(boards),
         method=(
-            "Boards are columns x rows. In the table, a number is the disc that wins when the winner hurries "
+            "In the table, a number is the disc that wins when the winner hurries "
             f"and the loser delays. Each board was solved from empty, with no opening book, one thread and a "
             f"table of {settings.table_mb} MB. The hardest, {hardest.name}, took {hardest['nodes']:,} nodes "
             f"and {number(hardest['cpu_seconds'])} CPU seconds."
@@ -48,8 +50,7 @@ def _winners(boards: pd.DataFrame) -> str:
     if drawn := named["draw"]:
         many = f"the other {len(drawn)} boards" if parts else f"all {len(drawn)} boards"
         parts.append(f"{drawn[0]} is drawn" if len(drawn) == 1 else f"{many} are drawn")
-    sentence = "; ".join(parts)
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return capital("; ".join(parts)) + "."
 
 
 def _agreement(boards: pd.DataFrame) -> str:

@@ -4,14 +4,13 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from plylab.config.solver import SolverStudy
-from plylab.report.answers import Answer
-from plylab.report.prose import code, listing
-from plylab.report.style import label, new_figure
+from plylab.report.answers import SIGNIFICANT, Answer
+from plylab.report.prose import code, listing, share_with_ends
+from plylab.report.style import label, new_figure, whole_ticks
 
-_SIGNIFICANCE = 0.05
 _MEASURES = {"kept": "Moves that keep the value", "thrown": "Wins thrown away"}
 
 
@@ -26,8 +25,8 @@ def how_often_right(grades: pd.DataFrame, steps: pd.DataFrame, settings: SolverS
     )
     if len(shown) > 1:
         close = int((shown["kept_high"] >= best["kept_low"]).sum()) - 1
-        rivals = f"the intervals of {close} of the other {len(shown) - 1} overlap its own"
-        verdict += f" That is the best here, {f'though {rivals}' if close else 'and by a clear margin'}."
+        doubt = f"but its interval overlaps those of {close} of the others" if close else "by a clear margin"
+        verdict += f" It ranks first of these {len(shown)} agents, {doubt}."
     if worst["kept"] < best["kept"]:
         verdict += (
             f" The weakest, {code(worst['agent'])}, keeps the value in {worst['kept_share']:.1%} "
@@ -49,6 +48,8 @@ def how_often_right(grades: pd.DataFrame, steps: pd.DataFrame, settings: SolverS
         "value without losing at once. So they are harder than the positions of an ordinary game. "
         "A slower win still keeps the value. Brackets and bars are 95% Wilson intervals."
     )
+    if shown["agent"].str.contains("eval=").any():
+        method += " `eval=` picks another heuristic to judge positions by."
     if len(shown) < len(grades):
         method += " Agents that differ only in depth are under the next question."
     return Answer("How often does an agent keep the game's value?", verdict, _ranking(shown), table, method)
@@ -56,7 +57,7 @@ def how_often_right(grades: pd.DataFrame, steps: pd.DataFrame, settings: SolverS
 
 def deeper_is_better(grades: pd.DataFrame, steps: pd.DataFrame) -> Answer:
     graded = grades.set_index("agent")
-    significant, gain = steps["p_holm"] < _SIGNIFICANCE, steps["mended"] - steps["spoiled"]
+    significant, gain = steps["p_holm"] < SIGNIFICANT, steps["mended"] - steps["spoiled"]
     better, worse = significant & (gain > 0), significant & (gain < 0)
     headline = _headline(steps, better, worse)
     mended, spoiled = steps["mended"].sum(), steps["spoiled"].sum()
@@ -85,10 +86,11 @@ def deeper_is_better(grades: pd.DataFrame, steps: pd.DataFrame) -> Answer:
         table,
         method=(
             f"Each step compares two depths on the same {grades['positions'].iloc[0]:,} positions, by "
-            f"McNemar's exact test at {_SIGNIFICANCE:.0%} with Holm's correction for the number of steps. "
+            f"McNemar's exact test at {SIGNIFICANT:.0%} with Holm's correction for the number of steps. "
             "Brackets and bars are 95% Wilson intervals."
         ),
-        finding=f"In hard positions, the share of moves that spoil the game's value is {overall}.",
+        finding=f"In {grades['positions'].iloc[0]:,} hard positions, the share of moves that throw away "
+        f"a win or a draw is {overall}.",
     )
 
 
@@ -109,8 +111,7 @@ def _headline(steps: pd.DataFrame, better: pd.Series, worse: pd.Series) -> str:
 
 
 def _percent(grade: Any, measure: str) -> str:
-    share, low, high = (100 * grade[f"{measure}_{part}"] for part in ("share", "low", "high"))
-    return f"{share:.1f}% ({low:.1f} to {high:.1f})"
+    return share_with_ends(*(grade[f"{measure}_{part}"] for part in ("share", "low", "high")))
 
 
 def _bars(grades: pd.DataFrame, measure: str) -> list[pd.Series]:
@@ -140,7 +141,7 @@ def _ladders(graded: pd.DataFrame, steps: pd.DataFrame) -> Figure:
             axes.errorbar(depths, shares, yerr=_bars(rungs, measure), fmt="o-", label=label(str(family)))
         axes.set(title=title, xlabel="Search depth (plies)")
         axes.set_ylabel(f"Share of {'all' if measure == 'kept' else 'won'} positions")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        whole_ticks(axes.xaxis)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     panels[0].legend()
     return figure
