@@ -93,6 +93,13 @@ def test_the_cause_of_the_bias_is_read_from_the_data(small):
     assert "the cause is another" in verdicts(small | {"runs": still_low})
 
 
+@pytest.mark.parametrize("slowdown", [1e-4, 1e4])
+def test_a_gain_below_one_is_called_slower(small, slowdown):
+    runs = small["runs"]
+    seconds = runs["cpu_seconds"].where(runs["method"] != "best", slowdown * runs["cpu_seconds"])
+    assert ("the slower" in verdicts(small | {"runs": runs.assign(cpu_seconds=seconds)})) == (slowdown > 1)
+
+
 def test_the_jobs_of_a_long_run_are_independent_and_pooled(small):
     parts = small["runs"].query("question == 'long'")
     [pooled] = small["pooled"].query("question == 'long'").itertuples()

@@ -54,6 +54,8 @@ def answers(tables: Frames) -> Section:
         f"In {seconds[0]} CPU seconds on {name} at depth {depth}, the estimator `best` reaches its precision "
         f"{with_ends(*gain)} times as fast as plain random walks would."
     )
+    if gain.high < 1:
+        headline += " So it is the slower of the two in this run."
     verdict = headline
     if confirmed:
         verdict += (
