@@ -26,7 +26,8 @@ from plylab.native.stopwatch import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+# Nothing calls our code from C, and numba's wrapper for that would compile each helper a second time.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINE_OPTIONS = {**_OPTIONS, "forceinline": True}
 
 # numba numbers its symbols from 1 in each process, so code cached by two processes could share a name.
@@ -35,7 +36,7 @@ FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 class _Kernel(CPUDispatcher):
     def __init__(self, function: Callable[..., Any]) -> None:
-        options = {**_OPTIONS, "nopython": True, "nogil": True, "no_cfunc_wrapper": True}
+        options = {**_OPTIONS, "nopython": True, "nogil": True}
         super().__init__(function, locals={}, targetoptions=options)
         self._cache = KernelCache(function)
         # A recursive kernel specialised on a literal argument crashes the process that loads it.
