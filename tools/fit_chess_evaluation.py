@@ -30,10 +30,8 @@ _POINTS = 220
 """The lead at which the odds of winning are e to 1. While they are fitted, weights count in this unit."""
 _OUTPUT_UNIT = _POINTS * weights.OUTPUT_PER_POINT / CLIP**2
 _MOST_INPUTS = 34
-_MOST_HIDDEN, _MOST_OUTPUT = (
-    (2**15 - 1) // _MOST_INPUTS / CLIP,
-    127 / _OUTPUT_UNIT,
-)  # so that no lane overflows
+# Limits on the weights, so that no lane overflows.
+_MOST_HIDDEN, _MOST_OUTPUT = (2**15 - 1) // _MOST_INPUTS / CLIP, 127 / _OUTPUT_UNIT
 _HELD_OUT_ONE_IN = 60
 _BATCH = 4096
 _RATE, _WARM_UP_STEPS, _DECAY = 0.005, 200, 0.03
@@ -145,9 +143,8 @@ def fit(rows: Rows, passes: int, random: np.random.Generator) -> Model:
 
 def main(path: str, passes: str) -> None:
     random, rows = np.random.default_rng(0), np.fromfile(path, np.int64).reshape(-1, len(Board._fields) + 1)
-    held_out, training = np.split(
-        rows, [len(rows) // _HELD_OUT_ONE_IN]
-    )  # whole games, so that neither shows the other
+    # Split before shuffling, so that a game's positions stay on one side.
+    held_out, training = np.split(rows, [len(rows) // _HELD_OUT_ONE_IN])
     training = training[random.permutation(len(training))]
     model = fit(training, int(passes), random)
     for name, sample in (("training", training[: len(held_out)]), ("held-out", held_out)):

@@ -1,14 +1,12 @@
 """What the processor is good at. `NUMBA_CPU_NAME=generic` makes numba, and so this module, assume nothing."""
 
-from typing import Any
-
 import numba
-from llvmlite import binding, ir
-from numba.core import cgutils
+from llvmlite import binding
 from numba.core.codegen import get_host_cpu_features
 
 from plylab.native.bits import Bitboard, lowest_bit, without_lowest, word
 from plylab.native.jit import primitive
+from plylab.native.llvm import call
 
 # AMD's processors before Zen 3 have PEXT, but run it in microcode, tens of times slower.
 _SLOW_AT_PEXT = ("bdver4", "znver1", "znver2")
@@ -26,13 +24,7 @@ HAS_FAST_PEXT = is_fast_at_pext(
 )
 
 
-def _call_pext(builder: Any, bits: Any, mask: Any) -> Any:
-    declaration = ir.FunctionType(bits.type, [bits.type, mask.type])
-    pext = cgutils.get_or_insert_function(builder.module, declaration, "llvm.x86.bmi.pext.64")
-    return builder.call(pext, [bits, mask])
-
-
-@primitive(_call_pext)
+@primitive(lambda builder, bits, mask: call(builder, "llvm.x86.bmi.pext.64", bits.type, bits, mask))
 def extract_bits(bits: Bitboard, mask: Bitboard) -> int:
     """The bits under `mask`, packed at the low end. Compiled code may call it only if `HAS_FAST_PEXT`."""
     packed = place = 0

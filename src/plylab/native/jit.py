@@ -10,10 +10,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba import types
 from numba.core import sigutils
 from numba.core.bytecode import FunctionIdentity
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import ConcreteTemplate, infer_global
@@ -49,7 +49,7 @@ class _Kernel(CPUDispatcher):
     def compile(self, signature: Any) -> Any:
         if tuple(sigutils.normalize_signature(signature)[0]) in self.overloads:
             return super().compile(signature)
-        with global_compiler_lock, compiling(), self._cache.claim(signature):
+        with compiling(), self._cache.claim(signature):
             try:
                 return super().compile(signature)
             except NumbaError as error:
@@ -70,6 +70,11 @@ def inline(function: Function) -> Function:
     return cast(Function, register_jitable(**INLINE_OPTIONS)(function))
 
 
+def pasted(function: Function) -> Function:
+    """Make a helper that may call its kernel back: numba cannot link such a pair, but can paste one in."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def primitive(emit: Callable[..., Any]) -> Callable[[Function], Function]:
     """Pair a Python function of 64-bit integers with `emit(builder, *values)`, which writes it in LLVM."""
 
@@ -85,3 +90,15 @@ def primitive(emit: Callable[..., Any]) -> Callable[[Function], Function]:
         return function
 
     return register
+
+
+def specialised(function: Any, record: Any, *examples: Any) -> Callable[..., Any]:
+    """Compile a kernel now, for this very record and for further arguments like `examples`.
+
+    The record is handed over as bare bytes: describing its fields on each call would outlast a short search.
+    """
+    if not isinstance(function, _Kernel):  # plain Python, in a trace or a debugger
+        return function
+    entry_point = function.compile(tuple(map(numba.typeof, (record, *examples))))
+    memory = record.base.view(np.uint8)
+    return lambda _record, *arguments: entry_point(memory, *arguments)

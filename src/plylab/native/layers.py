@@ -6,15 +6,16 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
+
+from plylab.native.llvm import RegisterType, call, start_of
+from plylab.native.memory import CACHE_LINE_BYTES
 
 Layer: TypeAlias = NDArray[np.int16]
 
 WIDTH = 128
 CLIP = 255
-_CACHE_LINE_BYTES = 64
 _SHORTS, _INTS = ir.VectorType(ir.IntType(16), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 
 
@@ -28,12 +29,7 @@ def dot_clipped_squares(layer: Layer, weights: Layer) -> int:
     return int(np.clip(layer, 0, CLIP).astype(np.int64) ** 2 @ weights)
 
 
-class _LayerType(types.Type):
-    pass
-
-
-_LAYER = _LayerType("Layer")
-register_model(_LayerType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _SHORTS))
+_LAYER = RegisterType("Layer", _SHORTS)
 type_callable(load_layer)(lambda _context: lambda table, row: _LAYER)
 type_callable(operator.add)(lambda _context: lambda left, right: _LAYER if left == right == _LAYER else None)
 type_callable(dot_clipped_squares)(lambda _context: lambda layer, weights: types.int64)
@@ -45,9 +41,8 @@ def _emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     # numba aligns a constant table to its items only, and a load that straddles cache lines costs double.
     for constant in builder.module.global_values:
         if constant.name.startswith(".const.array.data"):
-            constant.align = _CACHE_LINE_BYTES
-    table = context.make_array(signature.args[0])(context, builder, values[0])
-    rows = builder.bitcast(table.data, _SHORTS.as_pointer())
+            constant.align = CACHE_LINE_BYTES
+    rows = builder.bitcast(start_of(context, builder, signature.args[0], values[0]), _SHORTS.as_pointer())
     return builder.load(builder.gep(rows, [values[1]]), align=2)
 
 
@@ -58,6 +53,5 @@ def _emit_dot(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         layer = builder.select(builder.icmp_signed(comparison, layer, limit), limit, layer)
     # Weighing first keeps both factors to 16 bits, which processors multiply and add in one step.
     products = builder.mul(builder.sext(builder.mul(layer, weights), _INTS), builder.sext(layer, _INTS))
-    declaration = ir.FunctionType(_INTS.element, [_INTS])
-    total = cgutils.get_or_insert_function(builder.module, declaration, f"llvm.vector.reduce.add.v{WIDTH}i32")
-    return builder.sext(builder.call(total, [products]), ir.IntType(64))
+    total = call(builder, f"llvm.vector.reduce.add.v{WIDTH}i32", _INTS.element, products)
+    return builder.sext(total, ir.IntType(64))

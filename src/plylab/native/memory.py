@@ -6,20 +6,22 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
+from plylab.native.llvm import call, start_of
+
 Words: TypeAlias = NDArray[np.int64]
 
-_CACHE_LINE_BYTES = 64
+CACHE_LINE_BYTES = 64
+CACHE_LINE_WORDS = CACHE_LINE_BYTES // 8
 _plain_python_lock = threading.Lock()
 
 
 def aligned_zeros(length: int) -> Words:
     """Zeros that start on a cache line. The system supplies the memory only as it is touched."""
-    padded = np.zeros(length + _CACHE_LINE_BYTES // 8, np.int64)
-    return padded[-padded.ctypes.data % _CACHE_LINE_BYTES // 8 :][:length]
+    padded = np.zeros(length + CACHE_LINE_WORDS, np.int64)
+    return padded[-padded.ctypes.data % CACHE_LINE_BYTES // 8 :][:length]
 
 
 def prefetch(words: NDArray[Any], index: int) -> int:
@@ -41,9 +43,8 @@ def take_ticket(words: Words, index: int) -> int:
 
 def _emit_prefetch(builder: Any, pointer: Any) -> Any:
     int32 = ir.IntType(32)
-    declaration = ir.FunctionType(ir.VoidType(), [pointer.type, int32, int32, int32])
-    function = cgutils.get_or_insert_function(builder.module, declaration, "llvm.prefetch.p0")
-    builder.call(function, [pointer, int32(0), int32(3), int32(1)])  # to read, into every level, as data
+    to_read, into_every_level, as_data = int32(0), int32(3), int32(1)
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, to_read, into_every_level, as_data)
     return ir.IntType(64)(0)
 
 
@@ -52,8 +53,8 @@ def _compile_as(function: Any, emit: Any) -> None:
 
     @lower_builtin(function, types.Array, types.Integer)
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, values[0])
-        return emit(builder, builder.gep(array.data, [values[1]]))
+        start = start_of(context, builder, signature.args[0], values[0])
+        return emit(builder, builder.gep(start, [values[1]]))
 
 
 _compile_as(prefetch, _emit_prefetch)

@@ -4,18 +4,21 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from numba.core.compiler_lock import global_compiler_lock
+
 _compile_seconds = 0.0
 
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """Leave the enclosed work out of every `Stopwatch`. The caller holds numba's compiler lock."""
+    """Leave the enclosed work out of every `Stopwatch`. One thread at a time may be compiling."""
     global _compile_seconds
-    before, started = _compile_seconds, time.thread_time()
-    try:
-        yield
-    finally:
-        _compile_seconds = before + time.thread_time() - started  # replaces what nested calls added
+    with global_compiler_lock:
+        before, started = _compile_seconds, time.thread_time()
+        try:
+            yield
+        finally:
+            _compile_seconds = before + time.thread_time() - started  # replaces what nested calls added
 
 
 def compile_seconds() -> float:

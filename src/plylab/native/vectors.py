@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from plylab.native.jit import Function, inline
+from plylab.native.llvm import RegisterType, call, start_of
 
 LANES = 8
 """Twice as many gain an eighth with AVX-512, but overflow the registers of AVX2."""
@@ -38,12 +38,7 @@ class _PlainVector(np.ndarray):
     __iadd__, __isub__ = np.ndarray.__add__, np.ndarray.__sub__  # type: ignore[assignment]
 
 
-class _VectorType(types.Type):
-    pass
-
-
-_VECTOR = _VectorType("Vector")
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORDS))
+_VECTOR = RegisterType("Vector", _WORDS)
 
 
 def _plain(words: Any) -> Vector:
@@ -70,7 +65,7 @@ def _lower(function: Any, emit: Any, *kinds: Any) -> None:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def convert(kind: Any, value: Any) -> Any:
             if isinstance(kind, types.Array):
-                return context.make_array(kind)(context, builder, value).data
+                return start_of(context, builder, kind, value)
             if kind == _VECTOR:
                 return value
             return _spread(builder, context.cast(builder, value, kind, types.int64))
@@ -96,20 +91,14 @@ def _add_operator(name: str, instruction: str) -> None:
 
     for function in getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__"):
         type_callable(function)(lambda _context: typer)
-        for kinds in (_VectorType, _VectorType), (_VectorType, types.Integer), (types.Integer, _VectorType):
+        for kinds in (_VECTOR, _VECTOR), (_VECTOR, types.Integer), (types.Integer, _VECTOR):
             _lower(function, getattr(ir.IRBuilder, instruction), *kinds)
 
 
 for _names in ("and", "and_"), ("or", "or_"), ("xor", "xor"), ("add", "add"), ("sub", "sub"):
     _add_operator(*_names)
 type_callable(operator.invert)(lambda _context: lambda words: _VECTOR if words == _VECTOR else None)
-_lower(operator.invert, lambda builder, words: builder.xor(words, _each(-1)), _VectorType)
-
-
-def _call(builder: Any, name: str, *values: Any) -> Any:
-    declaration = ir.FunctionType(_WORDS, [value.type for value in values])
-    function = cgutils.get_or_insert_function(builder.module, declaration, f"llvm.{name}.v{LANES}i64")
-    return builder.call(function, values)
+_lower(operator.invert, lambda builder, words: builder.xor(words, _each(-1)), _VECTOR)
 
 
 def _is_set(builder: Any, words: Any) -> Any:
@@ -173,12 +162,12 @@ def spread(word: int) -> Vector:
     return _plain(word)
 
 
-@_compiled_as(lambda builder, words: _call(builder, "ctpop", words))
+@_compiled_as(lambda builder, words: call(builder, f"llvm.ctpop.v{LANES}i64", _WORDS, words))
 def popcounts(words: Vector) -> Vector:
     return _plain([word.bit_count() for word in _unsigned(words).tolist()])
 
 
-@_compiled_as(lambda builder, words: _call(builder, "bswap", words))
+@_compiled_as(lambda builder, words: call(builder, f"llvm.bswap.v{LANES}i64", _WORDS, words))
 def bytes_swapped(words: Vector) -> Vector:
     return _plain(words).byteswap()
 

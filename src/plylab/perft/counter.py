@@ -11,7 +11,7 @@ import numpy as np
 from plylab.errors import InputError
 from plylab.games.protocol import Game
 from plylab.memory import require_memory
-from plylab.native.memory import Words, aligned_zeros
+from plylab.native.memory import CACHE_LINE_WORDS, Words, aligned_zeros
 from plylab.perft.kernel import NEXT_ROW, SIGNALS, STOP, WRAPPED, Workspace, count_rows
 from plylab.perft.rows import Rows, children_of
 from plylab.perft.table import ENTRY_BYTES, new_table
@@ -24,7 +24,6 @@ _POLL_SECONDS = 0.1
 _UNITS_PER_THREAD = 200
 _SMALLEST_UNIT_DEPTH = 4
 _NEW_POSITIONS_PER_PLY = 40  # generous, even for chess
-_CACHE_LINE_WORDS = 8
 
 
 class Counter:
@@ -61,9 +60,8 @@ class Counter:
 
     def _split(self, rows: Rows) -> tuple[Rows, Words]:
         batches = [(new.copy(), parents.copy()) for new, parents in children_of(self.game, self.like, rows)]
-        return np.concatenate([new for new, _ in batches]), np.concatenate(
-            [parents for _, parents in batches]
-        )
+        children, parents = map(np.concatenate, zip(*batches, strict=True))
+        return children, parents
 
     def _exact_counts(self, rows: Rows, depth: int, progress: Progress | None) -> list[int]:
         """Count again with further moduli if need be, and join the remainders by the Chinese theorem."""
@@ -111,7 +109,7 @@ class Counter:
 
     def _workspace(self, depth: int) -> Workspace:
         moves, buckets, checks = np.empty((3, depth + 1, self.game.max_moves), np.int64)
-        expanded = aligned_zeros(_CACHE_LINE_WORDS)  # a line of its own, or the threads would fight over it
+        expanded = aligned_zeros(CACHE_LINE_WORDS)  # a line of its own, or the threads would fight over it
         return Workspace(self._modulus, self._table, self._signals, expanded, moves, buckets, checks)
 
 

@@ -37,6 +37,9 @@ def alphabeta(
         beta <= r           v >= r      the opponent will avoid this position
 
     Only `state.selective`, `state.deeper_entries`, `state.ignore` and repetitions bend that contract.
+
+    On a first reading, skip the branches on `state.selective` and `may_prune`, which only a chess-like
+    `engine` takes. `state.reach` notes whether a value rests on a guess, so that proofs outlast their depth.
     """
     visit(state, ply)
     if ply > 0 and is_draw_by_rule(state, position, ply):
@@ -81,6 +84,7 @@ def alphabeta(
             if value >= beta:
                 return beta if is_decisive(value) else value
 
+    # The moves: the table's comes first, and the others are ranked only if it fails.
     count = list_moves(state, position, ply)
     if count == 0:
         return final_value(position.outcome(), ply)
@@ -101,7 +105,7 @@ def alphabeta(
         move = int(moves[index]) if index < placed else take_next(moves, ranks, index, count)
         child = position.play(move)
         child_depth, reduction = depth - 1, 0
-        if state.selective:
+        if state.selective:  # a check is searched deeper, and a poor move less deeply or not at all
             if in_check(child):
                 child_depth += int(state.extensions and not (may_prune and is_sacrifice(position, move)))
             elif is_unpromising(ranks[index], depth) and not checked:
@@ -127,7 +131,7 @@ def alphabeta(
         best = max(best, value)
         if state.pruning:
             alpha = max(alpha, value)
-            if alpha >= beta:
+            if alpha >= beta:  # the opponent will not allow this position, so its other moves do not matter
                 if state.hints:
                     learn_from_cutoff(state, position, depth, ply, index)
                 break

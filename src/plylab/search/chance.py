@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numba.core.compiler_lock import global_compiler_lock
 
 from plylab.errors import InputError, choose
 from plylab.games.dice import DiceGame
@@ -56,7 +55,7 @@ class ChanceSearcher:
         """
         root = history[-1]
         if not self._compiled:
-            with global_compiler_lock, compiling(), suppress(BrokenOffError):
+            with compiling(), suppress(BrokenOffError):
                 self._best_value(root, 1)  # no node is allowed yet: this only compiles, off the clock
             self._compiled = True
         started = time.thread_time()

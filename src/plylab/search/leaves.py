@@ -79,7 +79,6 @@ def quiesce(state: State, position: Position, ply: int, alpha: int, beta: int) -
     or try the captures that do not lose material. In check there is no standing pat, and every move is tried.
     """
     moves, ranks = state.moves[row(state, ply)], state.ranks[row(state, ply)]
-    checked = in_check(position)
     if is_over(position, moves):
         return final_value(position.outcome(), ply)
     state.reach = HORIZON
@@ -88,6 +87,7 @@ def quiesce(state: State, position: Position, ply: int, alpha: int, beta: int) -
     if not state.quiescence or ply >= state.last_ply:
         return evaluate(state, position)
 
+    checked = in_check(position)
     best = stand(state, position, ply, checked, alpha, beta)
     if best >= beta:
         return best

@@ -1,14 +1,8 @@
 """Counts nodes, and breaks a search off when its budget is spent, on `stop`, or on Ctrl-C."""
 
-from typing import Any
-
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
-
 from plylab.native.clock import nanoseconds
 from plylab.native.jit import inline, kernel
+from plylab.native.signals import run_signal_handlers
 from plylab.search.state import COUNTERS, Fields, State
 from plylab.specs.agents import Budget
 
@@ -63,29 +57,9 @@ def _poll(state: State) -> None:
         raise BrokenOffError
     if now >= state.signals_due:
         state.signals_due = now + _SIGNAL_NANOSECONDS
-        _run_signal_handlers()
+        run_signal_handlers()
     # A node takes from nanoseconds to milliseconds, depending on the game, so the interval adapts.
     on_time = state.poll_interval * _POLL_NANOSECONDS // max(1, now - state.polled_at)
     state.poll_interval = max(1, min(on_time, 2 * state.poll_interval))
     state.polled_at = now
     state.next_poll = min(state.nodes + state.poll_interval, state.max_nodes)
-
-
-def _run_signal_handlers() -> None:
-    """Let Python raise `KeyboardInterrupt`. The interpreter does so unasked; compiled code must ask."""
-
-
-type_callable(_run_signal_handlers)(lambda _context: lambda: types.none)
-
-
-@lower_builtin(_run_signal_handlers)
-def _call_check_signals(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
-    python = context.get_python_api(builder)
-    declaration = ir.FunctionType(ir.IntType(32), [])
-    check_signals = cgutils.get_or_insert_function(builder.module, declaration, "PyErr_CheckSignals")
-    lock = python.gil_ensure()
-    status = builder.call(check_signals, [])
-    python.gil_release(lock)
-    with builder.if_then(cgutils.is_not_null(builder, status)):
-        context.call_conv.return_exc(builder)
-    return context.get_dummy_value()

@@ -4,18 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-import numpy as np
-from numba import typeof
-from numba.core.compiler_lock import global_compiler_lock
-
 from plylab.errors import InputError
 from plylab.games.protocol import Game
 from plylab.native.bits import word
+from plylab.native.jit import specialised
 from plylab.native.stopwatch import compiling
 from plylab.search.alphabeta import alphabeta
 from plylab.search.hooks import reversible_plies
 from plylab.search.leaves import note_key
-from plylab.search.state import HORIZON, MAX_PAST, NO_MOVE, SWITCHES, State, new_state
+from plylab.search.state import HORIZON, MAX_PAST, NO_MOVE, SWITCHES, new_state
 from plylab.search.table import new_table
 from plylab.search.techniques import Techniques, techniques_of
 from plylab.search.variation import complete_variation
@@ -51,12 +48,11 @@ class Root:
         self._position = game.start
         self.clear()
 
-    @global_compiler_lock
     @compiling()
     def compile(self) -> None:
         """Compile or load the kernels now, before any clock starts."""
         self.fields["moves"][0] = self.fields["ranks"][0] = 0  # the first touch of a page is slow, too
-        self.alphabeta = _compiled(self.alphabeta, self._state, self._table, self._position, 0, 0, 0, 0)
+        self.alphabeta = specialised(self.alphabeta, self._state, self._table, self._position, 0, 0, 0, 0)
         if self._hits_cut_variations:
             complete_variation(self._state, self._table, self._position, 0)
         if hasattr(self._position, "reversible_plies"):
@@ -115,15 +111,3 @@ def _table_bytes(spec: AgentSpec) -> int:
     """A short search cannot fill a large table, and would miss the processor's cache on every probe."""
     useful = _HASH_MB_PER_SECOND * spec.budget.seconds if spec.budget.seconds else DEFAULT_HASH_MB
     return round(spec.options.get("hash", min(useful, DEFAULT_HASH_MB)) * _MEGABYTE)
-
-
-def _compiled(kernel: Any, state: State, *examples: Any) -> Callable[..., int]:
-    """The kernel for arguments like these, given the record as bare bytes.
-
-    numpy would describe every field of the record on each call, which takes longer than a shallow search.
-    """
-    if not hasattr(kernel, "compile"):  # plain Python, in a trace or a debugger
-        return kernel
-    entry_point = kernel.compile(tuple(map(typeof, (state, *examples))))
-    memory = state.base.view(np.uint8)
-    return lambda _state, *arguments: entry_point(memory, *arguments)

@@ -6,12 +6,11 @@ a result inside the window is exact, and one outside it is a bound. Depth counts
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 from plylab.games.dice import DicePosition
 from plylab.games.protocol import LOSS, MAX_EVALUATION, WIN, Move, MoveBuffer
-from plylab.native.jit import inline, kernel
+from plylab.native.jit import inline, kernel, pasted
 from plylab.search.chance_table import ChanceTable, applies, entry_for, reach_of, store
 from plylab.search.leaves import evaluate, is_finished
 from plylab.search.limits import count_move, visit
@@ -30,9 +29,6 @@ class Memory(NamedTuple):
 ALL_MOVES, PROBE, OTHER_MOVES = range(3)
 _BELOW_ANY_VALUE = LOSS - 1.0
 _ROUNDING = 1e-12  # a narrower window could not tell an upper bound from a lower one
-
-# numba cannot link functions that call each other, so the ones that call `best_value` become part of it.
-_pasted = numba.njit(inline="always")
 
 
 @kernel
@@ -79,7 +75,7 @@ def best_value(
     return best
 
 
-@_pasted
+@pasted
 def _value_after_move(
     state: State, memory: Memory, position: DicePosition, depth: int, ply: int, alpha: float, beta: float
 ) -> float:
@@ -101,20 +97,13 @@ def _value_after_move(
         return entry.upper if entry.upper <= alpha else entry.lower
     reach_elsewhere, state.reach = state.reach, ply
     mean = _mean_of_rolls(state, memory, position, depth, ply, alpha, beta)
-    store(
-        state,
-        entry,
-        key,
-        depth,
-        ply,
-        mean if mean > alpha else float(LOSS),
-        mean if mean < beta else float(WIN),
-    )
+    lower, upper = mean if mean > alpha else float(LOSS), mean if mean < beta else float(WIN)
+    store(state, entry, key, depth, ply, lower, upper)
     state.reach = max(state.reach, reach_elsewhere)
     return mean
 
 
-@_pasted
+@pasted
 def _mean_of_rolls(
     state: State, memory: Memory, position: DicePosition, depth: int, ply: int, alpha: float, beta: float
 ) -> float:
@@ -176,9 +165,9 @@ def _shortlist(
 
 @inline
 def _guess(state: State, position: DicePosition, ply: int) -> int:
-    return (
-        position.outcome() * MAX_EVALUATION if _has_ended(state, position, ply) else evaluate(state, position)
-    )
+    if _has_ended(state, position, ply):
+        return position.outcome() * MAX_EVALUATION
+    return evaluate(state, position)
 
 
 @inline

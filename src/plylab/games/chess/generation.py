@@ -59,18 +59,16 @@ def list_moves(board: "Rules", out: MoveBuffer, wanted: Bitboard) -> int:
     while pieces:
         origin = lowest_index(pieces)
         targets = bishop_attacks(origin, occupied) & allowed & within_pin(origin, limits.diagonal_pins)
-        count = _add_moves(
-            out, count, origin, targets, QUEEN if lowest_bit(pieces) & board.straight else BISHOP
-        )
+        piece = QUEEN if lowest_bit(pieces) & board.straight else BISHOP
+        count = _add_moves(out, count, origin, targets, piece)
         pieces = without_lowest(pieces)
 
     pieces = board.straight & mine & ~limits.diagonal_pins
     while pieces:
         origin = lowest_index(pieces)
         targets = rook_attacks(origin, occupied) & allowed & within_pin(origin, limits.straight_pins)
-        count = _add_moves(
-            out, count, origin, targets, QUEEN if lowest_bit(pieces) & board.diagonal else ROOK
-        )
+        piece = QUEEN if lowest_bit(pieces) & board.diagonal else ROOK
+        count = _add_moves(out, count, origin, targets, piece)
         pieces = without_lowest(pieces)
 
     king = lowest_index(board.kings & mine)

@@ -1,0 +1,30 @@
+"""What the modules that write LLVM by hand have in common."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import models, register_model
+
+
+def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    """Call one of LLVM's intrinsics or a C function, which returns the type `result`."""
+    declaration = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, declaration, name), values)
+
+
+def start_of(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """The address of an array's first item."""
+    return context.make_array(kind)(context, builder, array).data
+
+
+class RegisterType(types.Type):
+    """A numba type whose values are those of one LLVM type, such as a vector."""
+
+    def __init__(self, name: str, llvm_type: Any) -> None:
+        super().__init__(name)
+        self.llvm_type = llvm_type
+
+
+register_model(RegisterType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm_type))
