@@ -155,6 +155,11 @@ def test_prints_in_the_file_stay_out_of_the_json(write, cli):
         (HOOK, "    def count_moves(self, scratch): return 2\n" + HOOK, r"count_moves\(\) gives 2"),
         (HOOK, "    def count_two_plies(self, moves, replies): return 7\n" + HOOK, r"plies\(\) gives 7"),
         (HOOK, "    def captures(self, out): out[0] = 5; return 1\n" + HOOK, r"captures\(\) lists a move"),
+        (
+            HOOK,
+            "    def draw_move(self, bits, scratch): return 2, 7\n" + HOOK,
+            r"draw_move\(\) gives 2 and 7",
+        ),
         (END, END + "    def move_name(self, position, move): return 'x'", "does not read back"),
         ("min(stones, 2)", "min(stones, len(bin(0)) - 1)", "line 28 cannot be compiled: .* cannot use bin"),
         ("min(stones, 2)", "len([1, 2][:stones])", "line 28 cannot be compiled: .* cannot make lists"),
@@ -170,6 +175,13 @@ def test_faults_get_a_plain_message(write, old, new, complaint):
         load_game(write(old, new))
     assert "game.py" in str(raised.value)
     assert "\n" not in str(raised.value)
+
+
+def test_a_side_that_is_no_player_gets_a_plain_message(write, cli):
+    path = write(END, END + "    def side_to_move(self, position): return 'white'")
+    finished = cli("play", path, "random", "random")
+    assert finished.code == 2
+    assert "side_to_move() must return 0, 1 or None, not 'white'" in finished.err
 
 
 def test_an_optional_hook_that_cannot_be_compiled_gets_a_plain_message(write, cli):

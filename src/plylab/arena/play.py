@@ -16,6 +16,7 @@ from plylab.arena.opponent import computer_player
 from plylab.arena.perfect import PerfectAgent
 from plylab.errors import InputError
 from plylab.games import coin_pictures
+from plylab.games.checks.faults import fault_in
 from plylab.games.coins import Coins
 from plylab.games.dice import DiceGame
 from plylab.games.loader import load_game
@@ -68,6 +69,8 @@ def play_game(
 def _sides(game: Game, opening: list[Any], from_start: bool) -> tuple[str, str]:
     """The side to move and the other. Where nothing tells which is which, they go by their order."""
     mover = game.side_to_move(opening[-1])
+    if mover not in (None, 0, 1):
+        raise fault_in(game.side_to_move, f"must return 0, 1 or None, not {mover!r}")
     if mover is None and from_start:
         mover = (len(opening) - 1) % 2
     return Game.player_names if mover is None else (game.player_names[mover], game.player_names[1 - mover])

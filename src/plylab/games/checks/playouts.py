@@ -25,6 +25,7 @@ from plylab.games.protocol import (
     is_over,
 )
 from plylab.native.bits import word
+from plylab.native.random import mix
 
 _SHARE_COUNTED_TWO_PLIES = 0.1
 _ABREAST_EVERY = 16  # positions, since vectors are slow in plain Python
@@ -115,6 +116,11 @@ class Playouts:
             expected = sum(len(self._moves(child)) for child in children)
             if (counted := position.count_two_plies(buffer, buffer.copy())) != expected:
                 raise self._fault(position, "count_two_plies", f"gives {counted!r}, not {expected}")
+        if hasattr(position, "draw_move"):
+            counted, drawn = position.draw_move(mix(self._key(position)), buffer)
+            if counted != count or (moves and drawn not in moves):
+                complaint = f"gives {counted} and {drawn}, not the number of moves ({count}) and one of them"
+                raise self._fault(position, "draw_move", complaint)
         if self._in_words and walks_abreast(position) and not next(self._turns):
             self._check_abreast(position, children)
 

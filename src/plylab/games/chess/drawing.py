@@ -10,18 +10,25 @@ from plylab.games.chess.legality import Limits, king_targets, limits_of, pawn_ta
 from plylab.games.chess.moves import BISHOP, CASTLING, KING, KNIGHT, QUEEN, ROOK, encode
 from plylab.games.chess.rules import Rules
 from plylab.games.protocol import Move, MoveBuffer
-from plylab.native.bits import Bitboard, lowest_bit, lowest_index, popcount, shift_right, without_lowest
+from plylab.native.bits import (
+    Bitboard,
+    lowest_bit,
+    lowest_index,
+    multiply_high,
+    popcount,
+    shift_right,
+    without_lowest,
+)
 from plylab.native.jit import inline
-from plylab.native.random import below
 
 
 @inline
-def draw_legal_move(board: Rules, state: int, sets: MoveBuffer) -> tuple[int, Move]:
+def draw_legal_move(board: Rules, bits: int, sets: MoveBuffer) -> tuple[int, Move]:
     """The number of legal moves, and one of them if there is any."""
     mine = board.mine
     if board.en_passant | board.pawns & mine & RANK_7:  # rare, and they do not fit the sets
         count = board.moves(sets)
-        return count, sets[below(state, count)]
+        return count, sets[multiply_high(bits, count)]
     limits = limits_of(board)
     single, double, leftward, rightward = pawn_targets(board, limits)
     filled = _add(sets, (0, 0), single, -8)  # a pawn's origin is its target less this distance
@@ -38,7 +45,7 @@ def draw_legal_move(board: Rules, state: int, sets: MoveBuffer) -> tuple[int, Mo
     filled = _add(sets, filled, steps, encode(king, 0, KING))
     end, count = _add(sets, filled, castles, encode(king, 0, CASTLING))
 
-    drawn, at = below(state, count), 0
+    drawn, at = multiply_high(bits, count), 0
     for start in range(3, end, 3):
         at += 3 * (sets[np.uint64(start)] <= drawn)
     target, rest = _nth_square(sets[at + 1], drawn - sets[at]), sets[at + 2]
@@ -65,9 +72,8 @@ def _add_sliders(
         origin = lowest_index(pieces) & 63
         seen = rook_attacks(origin, occupied) if straight else bishop_attacks(origin, occupied)
         piece = QUEEN if lowest_bit(pieces) & queens else ROOK if straight else BISHOP
-        filled = _add(
-            sets, filled, seen & limits.allowed & within_pin(origin, along), encode(origin, 0, piece)
-        )
+        targets = seen & limits.allowed & within_pin(origin, along)
+        filled = _add(sets, filled, targets, encode(origin, 0, piece))
         pieces = without_lowest(pieces)
     return filled
 

@@ -25,8 +25,8 @@ _LOG = np.log1p(np.arange(1024))
 class SizeHooks(Rules):
     __slots__ = ()
 
-    def draw_move(self, state: int, scratch: MoveBuffer) -> tuple[int, Move]:
-        return draw_legal_move(self, state, scratch)
+    def draw_move(self, bits: int, scratch: MoveBuffer) -> tuple[int, Move]:
+        return draw_legal_move(self, bits, scratch)
 
     def list_abreast(self, lanes: Vectors, out: Vectors) -> int:
         return list_groups(lanes, out)

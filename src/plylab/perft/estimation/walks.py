@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plylab.games.protocol import Move, MoveBuffer, Position, count_moves
+from plylab.native.bits import multiply_high
 from plylab.native.jit import inline, kernel
 from plylab.native.positions import hook
-from plylab.native.random import advance, below, mix
+from plylab.native.random import advance, mix
 from plylab.perft.estimation.task import Task, new_state
 from plylab.perft.rows import load_position
 
@@ -20,10 +21,10 @@ SUMS = np.dtype([("visits", np.int64), ("total", float), ("squares", float), ("l
 
 
 @hook
-def draw_move(position: Position, state: int, scratch: MoveBuffer) -> tuple[int, Move]:
-    """The number of moves, and one drawn evenly by `below(state, number)`. A game need not list them."""
+def draw_move(position: Position, bits: int, scratch: MoveBuffer) -> tuple[int, Move]:
+    """The number of moves, and one drawn evenly by these 64 random bits. A game need not list them."""
     count = position.moves(scratch)
-    return count, scratch[np.uint64(below(state, count))]
+    return count, scratch[np.uint64(multiply_high(bits, count))]
 
 
 @kernel
@@ -32,7 +33,7 @@ def walk(position: Position, plies: int, state: int, moves: MoveBuffer) -> float
     value = 1.0
     for _ in range(plies - 1):
         state = advance(state)
-        count, move = draw_move(position, state, moves)
+        count, move = draw_move(position, mix(state), moves)
         if count == 0:
             return 0.0
         value *= count
