@@ -1,14 +1,21 @@
-"""Runs the docs' examples: ```python blocks, and the `$ plylab` lines of ```console blocks."""
+"""Runs the docs' examples: ```python blocks, and the `$ plylab` lines of ```console blocks.
+
+A command in an ```sh block is slow, interactive or needs another program. It is tried as far as is quick.
+"""
 
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import typer
 
 import plylab
 from plylab.cli import app
+from plylab.pipeline.scaffold import write_project
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,6 +29,20 @@ def commands(page):
     return [
         line[2:] for block in blocks(page, "console") for line in block.splitlines() if line.startswith("$ ")
     ]
+
+
+def shell_commands(program):
+    """The arguments of each use of `program` in an ```sh block."""
+    lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
+    steps = [shlex.split(step) for line in lines for step in re.split(r" \| | && ", line.partition(" #")[0])]
+    found = [words[1:] for words in steps if words and Path(words[0]).name == program]
+    assert found
+    return found
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture
@@ -52,8 +73,34 @@ def test_python_examples_run(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+@pytest.mark.parametrize("arguments", shell_commands("plylab"), ids=" ".join)
+def test_other_commands_parse(arguments, cli):
+    name, *rest = arguments
+    if name == "play":
+        assert cli(*arguments, stdin="quit\n").code == 0
+    else:
+        assert typer.main.get_command(app).commands[name].make_context(name, rest).args == []
+
+
+@pytest.mark.parametrize("arguments", shell_commands("snakemake"), ids=" ".join)
+def test_snakemake_commands_plan_a_run(arguments, tmp_path):
+    if "profiles/slurm" in arguments:
+        arguments = [*arguments, "--executor", "local", "--cores", "1"]
+    write_project(tmp_path)
+    command = [sys.executable, "-m", "snakemake", *arguments, "--dry-run", "--quiet", "rules"]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr
+
+
+def test_make_knows_each_target():
+    targets = {word for words in shell_commands("make") for word in words if "=" not in word}
+    assert targets <= set(re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
 
 
 def test_every_public_name_and_command_is_documented():
