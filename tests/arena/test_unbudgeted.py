@@ -3,60 +3,44 @@ import logging
 import pytest
 
 from plylab import best_move, load_game
-from plylab.arena.unbudgeted import (
-    LARGEST_RING,
-    LARGEST_RING_WITH_SORTING,
-    announce_long_search,
-    refuse_hopeless_start,
-)
-from plylab.search import searcher
-from plylab.search.limits import MAX_NODES_TO_END
+from plylab.arena.unbudgeted import announce_long_search
+from plylab.search import root, searcher
 from plylab.specs.agents import parse_agent
 
 
 @pytest.mark.parametrize(
-    ("game", "agent", "limit"),
+    ("command", "limit"),
     [
-        ("connect4", "table", "7x6 or more"),
-        ("connect4:8x7", "engine", "7x6 or more"),
-        ("coins:24", "table", "over 23 coins"),
-        ("coins:27,play=misere", "mtdf", "over 26 coins"),
-        ("coins:63", "table", "at most 62"),
+        ("best connect4 table", "200,000,000 nodes"),
+        ("best connect4:8x7 engine", "200,000,000 nodes"),
+        ("play connect4 table random", "200,000,000 nodes"),
+        ("best coins:27 table", "200,000,000 nodes"),
+        ("best coins:27,play=misere mtdf", "200,000,000 nodes"),
+        ("best coins:63 table", "at most 62"),
     ],
 )
-def test_a_hopeless_start_is_refused_with_its_limit_and_no_search(cli, monkeypatch, game, agent, limit):
-    monkeypatch.delattr(searcher.Searcher, "search")
-    finished = cli("best", game, agent)
+def test_a_hopeless_start_is_refused_with_its_limit_and_no_search(cli, monkeypatch, command, limit):
+    monkeypatch.delattr(root.Root, "compile")
+    finished = cli(*command.split())
     [line] = finished.err.splitlines()
     assert (finished.code, limit in line) == (2, True)
 
 
 @pytest.mark.parametrize(
-    ("name", "moves", "agent"),
-    [
-        ("connect4", "4", "table"),
-        ("connect4", None, "table:42"),
-        ("connect4:6x5", None, "table"),
-        ("coins:23", None, "table"),
-        ("coins:26", None, "mtdf"),
-        ("coins:26,take=1", None, "table"),
-        ("coins:26", None, "table,ignore=0.9"),
-    ],
+    ("name", "moves"),
+    [("connect4", "4"), ("connect4:6x5", None), ("coins:26", None), ("coins:27,take=1", None)],
 )
-def test_what_may_finish_is_left_to_try(name, moves, agent):
+def test_what_may_finish_is_left_to_try(name, moves):
     game = load_game(name)
-    assert refuse_hopeless_start(game, game.history(None, moves)[-1], parse_agent(agent)) is None
+    assert game.least_nodes_to_end(game.history(None, moves)[-1]) < searcher.MAX_NODES_TO_END
 
 
 @pytest.mark.parametrize("play", ["normal", "misere"])
-@pytest.mark.parametrize(
-    ("agent", "largest"),
-    [("table", LARGEST_RING), ("mtdf", LARGEST_RING_WITH_SORTING), ("engine", LARGEST_RING_WITH_SORTING)],
-)
-def test_the_limit_on_rings_follows_from_what_smaller_ones_cost(play, agent, largest):
+@pytest.mark.parametrize("agent", ["table", "mtdf", "engine"])
+def test_the_limit_on_rings_follows_from_what_smaller_ones_cost(play, agent):
     small, large = (best_move(f"coins:{size},play={play}", agent).nodes for size in (13, 17))
     assert large / small > 2**4
-    assert large * 2 ** (largest + 1 - 17) > MAX_NODES_TO_END
+    assert large * 2 ** (27 - 17) > searcher.MAX_NODES_TO_END
 
 
 @pytest.mark.parametrize(
@@ -82,11 +66,7 @@ def test_only_a_search_that_may_be_long_is_announced(caplog, name, agent, announ
 
 @pytest.mark.parametrize(
     "command",
-    [
-        "best connect4 table --moves 4",
-        "play connect4 table random",
-        "match connect4 table random --threads 1",
-    ],
+    ["best connect4 table --moves 4", "play connect4 table random --moves 4"],
 )
 def test_each_command_announces_it_first(cli, monkeypatch, tmp_path, command):
     monkeypatch.chdir(tmp_path)

@@ -11,7 +11,7 @@ from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.search import searcher as searcher_module
 from plylab.search.searcher import Searcher
-from plylab.search.to_the_end import is_far_beyond
+from plylab.search.to_the_end import needs_more_than
 from plylab.specs.agents import SEARCH_AGENTS, Budget, parse_agent
 
 CONNECT4 = load_game("connect4")
@@ -161,7 +161,7 @@ def test_a_search_with_no_budget_gives_up_at_its_limit(monkeypatch):
 def test_the_forecast_refuses_no_search_that_would_finish(name, agent):
     game = load_game(name)
     nodes = searcher(agent, game).search([game.start]).nodes
-    assert not is_far_beyond(game, game.start, nodes, pruning=agent == "alphabeta")
+    assert not needs_more_than(nodes, game, game.start, pruning=agent == "alphabeta", table=False)
 
 
 @pytest.mark.parametrize("agent", ["table", "ordered", "mtdf", "engine"])

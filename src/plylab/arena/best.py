@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from plylab.arena.agents import check_suits, make_agent
 from plylab.arena.loop import name_line
-from plylab.arena.unbudgeted import announce_long_search, refuse_hopeless_start
+from plylab.arena.unbudgeted import announce_long_search
 from plylab.errors import IllegalError, InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
@@ -58,7 +58,6 @@ def best_move(
         result = searcher.search(history, seed)
         drawing = searcher.drawing()
     else:
-        refuse_hopeless_start(game, history[-1], spec)
         announce_long_search(game, history[-1], spec)
         with closing(make_agent(game, spec)) as player:
             result = player.choose(history, seed)

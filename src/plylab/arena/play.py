@@ -14,6 +14,7 @@ from plylab.arena.human import HumanAgent, QuitError, UndoError, instructions
 from plylab.arena.loop import Step, play_out
 from plylab.arena.opponent import computer_player
 from plylab.arena.perfect import PerfectAgent
+from plylab.arena.unbudgeted import announce_long_search
 from plylab.errors import InputError
 from plylab.games import coin_pictures
 from plylab.games.checks.faults import fault_in
@@ -55,6 +56,8 @@ def play_game(
     opening = game.history(position, moves)
     draw = _artist(game, circle, numbered=any(spec.name == "human" for spec in specs))
     sides = _sides(game, opening, from_start=position is None)
+    for spec in specs:
+        announce_long_search(game, opening[-1], spec)
     with ExitStack() as stack:
         agents = [stack.enter_context(closing(make_agent(game, spec))) for spec in specs]
         for agent, side in zip(agents, sides, strict=True):

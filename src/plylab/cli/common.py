@@ -4,12 +4,9 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
-
-if TYPE_CHECKING:
-    from plylab.games.protocol import Game
 
 GameArgument = Annotated[
     str,
@@ -33,16 +30,6 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object 
 
 def show(as_json: bool, fields: Mapping[str, Any], text: str) -> None:
     print(json.dumps(fields, allow_nan=False) if as_json else text)
-
-
-def announce_long_searches(
-    game: "Game", position: str | None, moves: str | None, *agents: str | None
-) -> None:
-    from plylab.arena.unbudgeted import announce_long_search
-    from plylab.specs.agents import parse_agent
-
-    for agent in filter(None, agents):
-        announce_long_search(game, game.history(position, moves)[-1], parse_agent(agent))
 
 
 @contextmanager

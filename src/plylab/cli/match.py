@@ -15,7 +15,6 @@ from plylab.cli.common import (
     MovesOption,
     PositionOption,
     SeedOption,
-    announce_long_searches,
     progress_bar,
     show,
 )
@@ -66,7 +65,6 @@ def command(
     rules = load_game(game)
     if pgn:
         _check_pgn(pgn, rules, {"--save": save, "--openings": openings})
-    announce_long_searches(rules, position, moves, first, second)
     with _file_for_games(save, f"{game} {first} vs {second}") as file, progress_bar("Playing") as progress:
         result = play_match(
             rules,

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from plylab.cli.common import GameArgument, MovesOption, PositionOption, SeedOption, announce_long_searches
+from plylab.cli.common import GameArgument, MovesOption, PositionOption, SeedOption
 
 _INTERRUPTED = 130
 
@@ -24,12 +24,9 @@ def command(
 ) -> None:
     """Play one game and show every position. By default it is you against the computer."""
     from plylab.arena.play import play_game
-    from plylab.games.loader import load_game
 
-    rules = load_game(game)
-    announce_long_searches(rules, position, moves, first, second)
     try:
-        play_game(rules, first, second, position=position, moves=moves, seed=seed, circle=circle)
+        play_game(game, first, second, position=position, moves=moves, seed=seed, circle=circle)
     except KeyboardInterrupt:
         print("\nStopped: interrupted.")
         raise typer.Exit(_INTERRUPTED) from None

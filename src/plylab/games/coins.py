@@ -13,6 +13,7 @@ from plylab.native.positions import position
 from plylab.specs.impartial import CoinsSpec
 
 _LEAST_GROWTH = 1.7  # of a search's nodes with each coin, measured for take=1. Larger takes give about 2
+_FIRST_HUGE_RING, _ITS_LEAST_NODES = 27, 2**28  # with take=3, where 23 coins need 31 million at best
 
 
 @position
@@ -120,6 +121,8 @@ class Coins(Game):
 
     def least_nodes_to_end(self, position: Ring) -> float:
         """The last take is left out: a search that sorts its moves sees that one at once."""
+        if position == self.start and position.largest_take == 3 and position.size >= _FIRST_HUGE_RING:
+            return _ITS_LEAST_NODES
         return _LEAST_GROWTH ** (position.coins.bit_count() - position.largest_take)
 
     def check_compilable(self) -> None:

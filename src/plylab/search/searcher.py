@@ -12,7 +12,7 @@ from plylab.search.limits import MAX_NODES_TO_END, BrokenOffError, allow_only, s
 from plylab.search.result import SearchResult
 from plylab.search.root import Pass, Root
 from plylab.search.state import COUNTERS
-from plylab.search.to_the_end import TooLargeError, is_far_beyond
+from plylab.search.to_the_end import TooLargeError, needs_more_than
 from plylab.search.values import mate_in
 from plylab.specs.agents import DICE_AGENTS, MAX_DEPTH, SEARCH_AGENTS, AgentSpec, Budget
 
@@ -111,11 +111,8 @@ class Searcher:
         techniques = self._root.techniques
         if techniques.selective or self._fields["ignore"]:
             return False  # moves left out can shrink a tree by any factor: then only trying tells
-        if self.game.least_nodes_to_end(position) > MAX_NODES_TO_END:
-            return True
-        if techniques.table:
-            return False
-        return is_far_beyond(self.game, position, MAX_NODES_TO_END, pruning=techniques.pruning)
+        pruning, table = techniques.pruning, techniques.table
+        return needs_more_than(MAX_NODES_TO_END, self.game, position, pruning=pruning, table=table)
 
     def _too_large(self, reason: str) -> TooLargeError:
         name = self.spec.name

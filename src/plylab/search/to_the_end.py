@@ -17,12 +17,16 @@ class TooLargeError(InputError):
     """A search to the end would pass the limit on plies or on nodes."""
 
 
-def is_far_beyond(game: Game, position: Any, nodes: int, *, pruning: bool) -> bool:
-    """Whether a search with no table would visit many times more than `nodes` positions.
+def needs_more_than(nodes: int, game: Game, position: Any, *, pruning: bool, table: bool) -> bool:
+    """Whether a search to the end is all but sure to visit more than `nodes` positions.
 
     The product of the numbers of moves along a random game estimates the tree's leaves (Knuth, 1975).
-    Pruning leaves at best about the square root of them.
+    Pruning leaves at best about the square root of them. What a table saves, only the game can say.
     """
+    if game.least_nodes_to_end(position) > nodes:
+        return True
+    if table:
+        return False
     chance = Random(0)
     digits = median(_digits_of_leaves(game, position, chance) for _ in range(_WALKS))
     return (digits / 2 if pruning else digits) > log10(_MARGIN * nodes)

@@ -9,6 +9,7 @@ from plylab.games.protocol import Game, Move
 from plylab.specs.games import CONNECT4_HEURISTICS, check_connect4_size, read_connect4_size
 
 _LAST_ONE_DIGIT_COLUMN = 9
+_LEAST_NODES_FROM_EMPTY = 2**28  # on the standard board, by any generic search
 
 
 class ConnectFour(Game):
@@ -29,6 +30,10 @@ class ConnectFour(Game):
     @classmethod
     def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
         return cls(*read_connect4_size(argument, options))
+
+    def least_nodes_to_end(self, position: Board) -> float:
+        large = self.shape.columns >= STANDARD.columns and self.shape.rows >= STANDARD.rows
+        return _LEAST_NODES_FROM_EMPTY if large and position == self.start else 0
 
     def side_to_move(self, position: Board) -> int:
         return position.filled().bit_count() % 2
