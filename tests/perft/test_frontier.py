@@ -64,3 +64,10 @@ def test_the_breakdown_matches_the_chess_programming_wiki(monkeypatch, most_rows
 def test_other_games_count_their_endings():
     endings = [perft_breakdown("tictactoe", depth).traits["endings"] for depth in range(11)]
     assert (endings[5], sum(endings)) == (1_440, 255_168)
+
+
+@pytest.mark.parametrize(("game", "depth", "limit"), [("chess", 7, 6), ("connect4", 42, 15)])
+def test_too_many_positions_from_a_usual_start_are_refused_before_any_count(monkeypatch, game, depth, limit):
+    monkeypatch.delattr(Frontier, "advance")
+    with pytest.raises(FrontierTooLargeError, match=f"the limit here is depth {limit}$"):
+        distinct_positions(game, depth)

@@ -10,6 +10,7 @@ from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Progress
 from plylab.perft.exact import check_depth
 from plylab.perft.frontier import MAX_FRONTIER_MB, Frontier, FrontierTooLargeError
+from plylab.published.perft import POSITIONS_BY_GAME
 
 _FORECAST_MARGIN = 2
 
@@ -31,19 +32,23 @@ def distinct_positions(
 ) -> DistinctPositions:
     """Count the different positions at each ply up to `depth`. Each ply's must fit in 4 GB."""
     game = load_game(game)
-    check_depth(depth)
+    depth = check_depth(depth)
     root, watch = game.history(position, moves)[-1], Stopwatch()
     frontier, sizes = Frontier.at(game, root), [1]
+    room = frontier.rows_within(MAX_FRONTIER_MB)
+    # From a usual start, published counts tell at once what would otherwise show only after a long count.
+    for ply, size in POSITIONS_BY_GAME.get(game.name, {}).items():
+        if root == game.start and ply <= depth and size > room:
+            raise _too_many(ply)
     while frontier.ply < depth:
-        if (
-            len(sizes) > 1
-            and sizes[-1] ** 2 > sizes[-2] * frontier.rows_within(MAX_FRONTIER_MB) * _FORECAST_MARGIN
-        ):
-            raise FrontierTooLargeError(
-                f"the positions at ply {frontier.ply + 1} would need over {MAX_FRONTIER_MB:,} MB; "
-                f"the limit here is depth {frontier.ply}"
-            )
+        if len(sizes) > 1 and sizes[-1] ** 2 > sizes[-2] * room * _FORECAST_MARGIN:
+            raise _too_many(frontier.ply + 1)
         # Multiplicities are of no use here, and in a long game they would overflow.
         frontier = replace(frontier, paths=np.broadcast_to(0, len(frontier))).advance(progress=progress)
         sizes.append(len(frontier))
     return DistinctPositions(tuple(sizes), watch.seconds)
+
+
+def _too_many(ply: int) -> FrontierTooLargeError:
+    cause = f"the positions at ply {ply} would need over {MAX_FRONTIER_MB:,} MB"
+    return FrontierTooLargeError(f"{cause}; the limit here is depth {ply - 1}")

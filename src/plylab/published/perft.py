@@ -97,5 +97,8 @@ CONNECT4_POSITIONS = {
     13: 30_929_111,
     14: 75_437_595,
     15: 176_541_259,
+    16: 394_591_391,
 }
 """Distinct positions by ply, on the standard board."""
+
+POSITIONS_BY_GAME = {"chess": CHESS_POSITIONS, "connect4": CONNECT4_POSITIONS}
