@@ -19,6 +19,12 @@ def test_what_is_no_whole_number_is_refused(text):
         parse_count(text)
 
 
+@pytest.mark.parametrize("text", ["1e400", "10^100", "9" * 100])
+def test_a_huge_count_is_called_too_large(text):
+    with pytest.raises(InputError, match="too large"):
+        parse_count(text)
+
+
 @given(st.integers(0, 10**50))
 def test_counts_stay_exact(number):
     assert parse_count(f"{number:,}") == number

@@ -39,6 +39,8 @@ def parse_count(text: str | int) -> int:
         numerator, denominator = Decimal(written).as_integer_ratio()
         if denominator == 1:
             return numerator
+    if re.fullmatch(r"\d{61,}|[1-9][\d.]*(e\+?| *\^ *| *\*\* *)\d{3,}", written):
+        raise InputError(f"{str(text)[:80]!r} is a whole number, but far too large")
     raise InputError(f"{str(text)!r} is not a whole number such as 1000, 1e6 or 10^6")
 
 

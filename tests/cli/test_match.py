@@ -56,7 +56,7 @@ def test_chess_reads_epd_and_writes_pgn(cli):
         (["table:4,eval=line"], "Did you mean 'lines'"),
         (["human"], "plylab play"),
         (["missing.py"], "no agent file missing.py"),
-        (["random", "-g", "0"], "from 1 to 1,000,000 games"),
+        (["random", "-g", "0"], "games must be from 1 to 1,000,000"),
         (["random", "--threads", "0"], "threads must be"),
         (["random", "--position", "1212121"], "already over"),
         (["random", "--openings", "missing.txt"], "cannot read missing.txt"),

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from plylab import InputError
+from plylab import InputError, distinct_positions, estimate_perft, exact_perft, play_match
 from plylab.specs.limits import check_range
 
 
@@ -22,3 +22,19 @@ def test_both_ends_are_in_range():
 def test_a_refusal_names_the_range_and_the_value(value, least, most, message):
     with pytest.raises(InputError, match=message):
         check_range("x", value, least, most)
+
+
+@pytest.mark.parametrize(
+    ("count", "at_two"),
+    [
+        (lambda depth: exact_perft("tictactoe", depth, hash_mb=1e1).nodes, 72),
+        (lambda threads: exact_perft("tictactoe", 3, threads=threads).nodes, 504),
+        (lambda depth: distinct_positions("tictactoe", depth).by_ply[-1], 72),
+        (lambda depth: estimate_perft("tictactoe", depth).estimate, 72),
+        (lambda games: len(play_match("tictactoe", "random", "random", games=games).games), 2),
+    ],
+)
+def test_a_count_may_be_a_float_if_it_is_whole(count, at_two):
+    assert count(2e0) == at_two
+    with pytest.raises(InputError, match="must be whole"):
+        count(2.5)

@@ -21,7 +21,7 @@ from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
 from plylab.seeds import derive_seed
 from plylab.specs.agents import DICE_AGENTS, SEARCH_AGENTS, AgentSpec, Budget, parse_agent
-from plylab.specs.limits import check_threads
+from plylab.specs.limits import check_count, check_threads
 
 MAX_GAMES = 1_000_000
 _PLIES_OF_A_SMALL_GAME = 25
@@ -103,10 +103,8 @@ def play_match(
     game = load_game(game)
     specs = [parse_agent(spec) if isinstance(spec, str) else spec for spec in (first, second)]
     sprt = parse_sprt(sprt) if isinstance(sprt, str) else sprt
-    if not 1 <= games <= MAX_GAMES:
-        raise InputError(f"a match has from 1 to {MAX_GAMES:,} games, not {games:,}")
-    if threads is not None:
-        check_threads(threads)
+    games = check_count("the number of games", games, 1, MAX_GAMES)
+    threads = usable_cores() if threads is None else check_threads(threads)
     if save is not None:
         check_replaceable(Path(save))
     starts = _openings(game, position, moves, openings, games, seed)
@@ -114,7 +112,7 @@ def play_match(
         _rehearse(game, spec)
 
     fixtures = _fixtures(starts, games, seed, paired=specs[0].text != specs[1].text)
-    workers = min(games, threads or usable_cores())
+    workers = min(games, threads)
     tally, efforts, used = Tally(), [Effort(), Effort()], set()
     with closing(in_order(partial(_table, game, specs), fixtures, workers)) as finished:
         for number, played in enumerate(finished, 1):

@@ -14,7 +14,7 @@ from plylab.interop.notation import outside_board
 from plylab.interop.outside_perft import PROTOCOLS, Divide, OutsidePerft, connect
 from plylab.perft.exact import exact_perft
 from plylab.specs.agents import MAX_SECONDS
-from plylab.specs.limits import check_range
+from plylab.specs.limits import check_count
 
 MAX_DEPTH = 20
 
@@ -48,7 +48,7 @@ def bisect_engine(
     Depths are tried from 1 to `depth`, so the path is a short one. `protocol` is `uci` (`go perft`),
     `perftree` (a script) or `auto`. The engine has `timeout` seconds for each answer.
     """
-    check_range("the depth", depth, 1, MAX_DEPTH)
+    depth = check_count("the depth", depth, 1, MAX_DEPTH)
     if not 0 < timeout <= MAX_SECONDS:
         raise InputError(f"the timeout must be above 0 and at most {MAX_SECONDS:,} seconds, not {timeout:g}")
     protocol = choose("protocol", protocol, PROTOCOLS)

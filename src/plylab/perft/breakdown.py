@@ -51,7 +51,7 @@ def perft_breakdown(
 ) -> Breakdown:
     """Count the sequences of `depth` plies by the traits of their last move, which means playing each one."""
     game = load_game(game)
-    check_depth(depth)
+    depth = check_depth(depth)
     root, watch = game.history(position, moves)[-1], Stopwatch()
     names, frontier = getattr(game, "trait_names", _DEFAULT_TRAITS), Frontier.at(game, root)
     if depth == 0:

@@ -33,9 +33,8 @@ class Counter:
         """`depth` is that of the whole count. A small one gets a small table, which is quicker to set up."""
         if hash_mb < 0:
             raise InputError(f"the hash size must be 0 or more MB, not {hash_mb}")
-        check_threads(threads)
-        self.game, self.like, self.threads = game, like, threads
-        self.entries = min(hash_mb * 2**20 // ENTRY_BYTES, _NEW_POSITIONS_PER_PLY ** max(depth - 2, 0))
+        self.game, self.like, self.threads = game, like, check_threads(threads)
+        self.entries = min(int(hash_mb * 2**20) // ENTRY_BYTES, _NEW_POSITIONS_PER_PLY ** max(depth - 2, 0))
         require_memory(self.entries * ENTRY_BYTES, f"a hash size of {hash_mb:,} MB")
         self.expanded = 0
         """The work done so far, in positions."""

@@ -8,7 +8,7 @@ from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Counter, Progress
 from plylab.perft.forecast import refuse_if_too_long
 from plylab.perft.rows import as_rows, check_countable, children_of
-from plylab.specs.limits import check_range
+from plylab.specs.limits import check_count
 
 DEFAULT_HASH_MB = 256
 MAX_DEPTH = 1000
@@ -22,8 +22,8 @@ class PerftCount:
     cpu_seconds: float
 
 
-def check_depth(depth: int) -> None:
-    check_range("the depth", depth, 0, MAX_DEPTH)
+def check_depth(depth: int) -> int:
+    return check_count("the depth", depth, 0, MAX_DEPTH)
 
 
 def exact_perft(
@@ -44,7 +44,7 @@ def exact_perft(
     """
     game = load_game(game)
     check_countable(game)
-    check_depth(depth)
+    depth = check_depth(depth)
     root, watch = game.history(position, moves)[-1], Stopwatch()
     counter = Counter(game, root, depth, hash_mb, threads)
     if depth == 0:

@@ -32,7 +32,7 @@ from plylab.specs.estimation import (
     Tuning,
     is_biased,
 )
-from plylab.specs.limits import check_range, check_threads
+from plylab.specs.limits import check_count, check_range, check_threads
 
 DEFAULT_WALKS = 10**6
 _FIRST_TRIAL_WALKS = 20_000
@@ -74,7 +74,9 @@ def estimate_perft(
     """
     game, method = load_game(game), choose("method", method, METHODS)
     check_countable(game)
-    _check_settings(depth, method, split, threads)
+    depth, threads = check_count("the depth", depth, 0, MAX_DEPTH), check_threads(threads)
+    if split and method not in SPLITTING_METHODS:
+        raise InputError(f"{method} has no tree to split. These methods do: {', '.join(SPLITTING_METHODS)}")
     _check_budget(walks, seconds, rel_error)
     root = game.history(position, moves)[-1]
     names = [game.move_name(root, move) for move in game.legal_moves(root)] if depth else []
@@ -111,20 +113,11 @@ def estimate_perft(
     return _describe(tally, names, method, is_biased(method, unbiased), task.watch.seconds)
 
 
-def _check_settings(depth: int, method: str, split: bool, threads: int) -> None:
-    check_range("the depth", depth, 0, MAX_DEPTH)
-    check_threads(threads)
-    if split and method not in SPLITTING_METHODS:
-        raise InputError(f"{method} has no tree to split. These methods do: {', '.join(SPLITTING_METHODS)}")
-
-
 def _check_budget(walks: int | None, seconds: float | None, rel_error: float | None) -> None:
     if sum(budget is not None for budget in (walks, seconds, rel_error)) > 1:
         raise InputError("give only one budget: walks, seconds or a relative error")
     if walks is not None:
-        check_range("the number of walks", walks, MIN_WALKS, MAX_WALKS)
-        if walks != int(walks):
-            raise InputError(f"the number of walks must be whole, not {walks}")
+        check_count("the number of walks", walks, MIN_WALKS, MAX_WALKS)
     if seconds is not None:
         check_range("the seconds", seconds, 0.001, MAX_SECONDS)
     if rel_error is not None:
