@@ -23,6 +23,9 @@ except PlylabError as error:
 # Jobs get Snakemake's own Python, even where its environment was never activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
 
+# A cluster kills a job that exceeds its memory, and counts the two Snakemake processes around it (350 MB).
+CLUSTER_ALLOWANCE_MB = 600
+
 RECEIPTS = []
 if plan.store:
     plan.store.drop_stale_receipt(plan.results_dir, plan.studies)
@@ -42,3 +45,10 @@ onstart:
 def planned(study, field):
     """An input, param or resource that each of the study's jobs takes from the plan."""
     return lambda wildcards: getattr(plan.jobs[study][wildcards.job], field)
+
+
+def memory(need):
+    """`need` MB, a number or `planned`, and on a cluster an allowance."""
+    return lambda wildcards: (need(wildcards) if callable(need) else need) + (
+        0 if workflow.local_exec else CLUSTER_ALLOWANCE_MB
+    )

@@ -10,7 +10,7 @@ rule report:
         "../envs/plylab.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=10,
     params:
         settings=plan.report_settings,

@@ -16,7 +16,7 @@ for study in plan.studies:
             "../envs/plylab.yaml"
         threads: 1
         resources:
-            mem_mb=planned(study, "memory_mb"),
+            mem_mb=memory(planned(study, "memory_mb")),
             runtime=planned(study, "minutes"),
         params:
             order=planned(study, "order"),
@@ -36,7 +36,7 @@ for study in plan.studies:
             "../envs/plylab.yaml"
         threads: 1
         resources:
-            mem_mb=500,
+            mem_mb=memory(500),
             runtime=10,
         params:
             study=study,
