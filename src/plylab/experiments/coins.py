@@ -29,15 +29,16 @@ def tabulate(take: int, largest_ring: int, longest_row: int, misere_to: int) -> 
 
     values = values[: longest_row + 1]
     period = proven_period(values, take)
+    largest = int(values.max())
     summary = {
         "take": take,
         "longest_row": longest_row,
-        "largest_value": int(values.max()),
+        "largest_value": largest,
         "period": period and period.length,
         "period_start": period and period.start,
     }
     rows = [{"take": take, "length": length, "grundy": value} for length, value in enumerate(values.tolist())]
-    return Measurement({"coins": rings, "rows": rows, "periods": [summary]}, {"largest_value": values.max()})
+    return Measurement({"coins": rings, "rows": rows, "periods": [summary]}, {"largest_value": largest})
 
 
 def search(agent: str, take: int, largest: int) -> Measurement:
