@@ -123,3 +123,10 @@ def test_init_overwrites_nothing(cli, tmp_path):
     assert "kept your" in cli("init", tmp_path).out
     assert (tmp_path / "Snakefile").read_text() == "mine"
     assert (tmp_path / "workflow/rules/studies.smk").is_file()
+
+
+@pytest.mark.parametrize(("options", "limited"), [([], False), (["--max-jobs-per-timespan", "50/1s"], True)])
+def test_the_rate_limiter_runs_only_if_asked_for(project, options, limited):
+    with (project / "Snakefile").open("a") as snakefile:
+        snakefile.write('onsuccess:\n    print("limited:", bool(workflow.scheduler.job_rate_limiter))\n')
+    assert f"limited: {limited}" in snakemake(project, *options, "--forcerun", "verify")

@@ -32,14 +32,25 @@ if plan.store:
     RECEIPTS.append(str(plan.store.receipt(plan.results_dir)))
 
 
-# A fault in a user's game stops the run now, in one line, and not minutes later inside a job.
 onstart:
+    drop_default_rate_limit()
+    # A fault in a user's game stops the run now, in one line, and not minutes later inside a job.
     games = plan.untried_games()
     if (
         games
         and subprocess.run([sys.executable, "-m", "plylab.pipeline", "try_games", *games]).returncode
     ):
         sys.exit(2)
+
+
+def drop_default_rate_limit():
+    """Each finished job leaves the limiter one more endless timer, until Snakemake fills a core by itself.
+
+    No option turns it off, and jobs never start as often as its default of 100 a second.
+    """
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
 
 
 def planned(study, field):
