@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
+from threadpoolctl import threadpool_limits
 from scipy import stats
 
 from plylab.errors import InputError
@@ -22,6 +23,14 @@ MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 def test_threads_do_not_change_the_result(method):
     one, three = (estimate_perft("connect4", 30, method=method, walks=500_000, threads=n) for n in (1, 3))
     assert replace(one, cpu_seconds=0) == replace(three, cpu_seconds=0)
+
+
+def test_the_threads_of_blas_do_not_change_the_result():
+    estimates = set()
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            estimates.add(estimate_perft("chess", 16, walks=10**6, seed=1).estimate)
+    assert len(estimates) == 1
 
 
 def test_seeds_give_different_results():
