@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 import pytest
-from threadpoolctl import threadpool_limits
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 from plylab.errors import InputError
 from plylab.intervals import add_up, mean_of
