@@ -103,3 +103,10 @@ def test_another_processor_gets_its_own_code(project):
 
 def test_an_unwritable_cache_costs_only_time(project):
     assert project.run("first", PLYLAB_CACHE_DIR=str(project.folder / "first.py" / "cache")) == "[3] 1"
+
+
+def test_loading_leaves_the_compiler_unloaded(project):
+    project.write(driver=DRIVER + "print('numba.np.linalg' in sys.modules)")
+    cold, warm = (project.start("first").communicate()[0].split() for _ in range(2))
+    assert (cold[0], cold[-1]) == ("[3]", "True")
+    assert warm == ["[3]", "0", "False"]

@@ -20,6 +20,7 @@ from numba.core import serialize, sigutils
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from plylab.errors import PlylabError
@@ -57,7 +58,8 @@ class KernelCache(NullCache):
         payload = self._read(signature)
         if payload is None:
             return None
-        context.refresh()
+        # numba would load all of its compiler here, in half a second. Finished code needs only its symbols.
+        rtsys.initialize(context)
         return CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: CompileResult) -> None:
