@@ -50,7 +50,7 @@ connect4:
   games: 100           # a match, against itself and each other agent; up to 10,000
   ladder:              # each depth meets the two below it
     agent: ordered
-    depths: [2, 3, 4, 5, 6, 7, 8]  # up to 20
+    depths: [2, 3, 4, 5, 6, 7]  # up to 20
     games: 200         # up to 10,000
   ordering:            # a longer match of ordered against deepening, at equal time
     times: [1ms]       # 0.1ms to 1s
@@ -114,7 +114,7 @@ estimation:            # any number of walks below: 1,000 to 1e9
   # Each runs without splitting and, where it can, with it.
   methods: [best, plain, uniform, size, log-size, uct, variance, softmax, softmax-decreasing, exp3, weighted]
   walks: 200000        # a run
-  replicates: 8        # runs a method; 2 to 10,000
+  replicates: 6        # runs a method; 2 to 10,000
   splitting:           # the bias against the budget, as in the 2011 thread and in unbiased rounds
     policies: [uniform, size, log-size, uct, variance]
     budgets: [4000, 12000, 40000, 150000]  # walks a run
@@ -128,7 +128,7 @@ estimation:            # any number of walks below: 1,000 to 1e9
     depth: 10          # 10 to 15
     walks: 10000
     replicates: 200    # 2 to 10,000
-  gain: {start: 60, kiwipete: 25, endgame: 15}  # CPU seconds of best, to compare with plain; 0 (skip) to 3,600
+  gain: {start: 30, kiwipete: 15, endgame: 10}  # CPU seconds of best, to compare with plain; 0 (skip) to 3,600
   chess_depths: [12, 13, 14, 15, 16, 17, 18, 19, 20]  # up to 64
   chess_walks: 1000000
   challenge: true      # Steven Edwards' position at depth 10, with chess_walks
@@ -142,7 +142,7 @@ chess:
   # The horizon effect is shown on this position, at each depth up to horizon_depth (at most 8).
   horizon_position: 5r2/p6p/1pk1bP2/8/2P2N2/1P6/P3RK2/8 b - - 0 1
   horizon_depth: 6
-  games: 40                   # in each match, at most 100,000
+  games: 30                   # in each match, at most 100,000
   nodes: 1500                 # a move, where both sides get equal effort; 100 to 10^7
   quiescence_depths: [3]      # rate quiescence at these depths too, at most 12
   evaluations: [weights, material, full]  # each plays each
@@ -153,7 +153,7 @@ chess:
 
 dice:
   enabled: true
-  positions: 8              # backgammon positions that every agent searches; up to 1,000
+  positions: 6              # backgammon positions that every agent searches; up to 1,000
   depths:                   # the deepest search of each, in moves; 0 is off. A move more costs 60 to 450 times
     expectimax: 3           # up to 4
     star1: 3                # up to 4

@@ -21,7 +21,7 @@ class ChessStudy(Study):
 
     horizon_position: Annotated[Text, AfterValidator(searchable)] = HORIZON_POSITION
     horizon_depth: Annotated[Count, Field(ge=1, le=8)] = 6
-    games: Annotated[Count, Field(ge=2, le=100_000)] = 40
+    games: Annotated[Count, Field(ge=2, le=100_000)] = 30
     nodes: Annotated[Count, Field(ge=100, le=10**7)] = 1500
     quiescence_depths: Many[Annotated[Count, Field(ge=1, le=12)]] = (3,)
     evaluations: Many[Annotated[str, one_of("evaluation", CHESS_HEURISTICS)]] = CHESS_HEURISTICS[::-1]

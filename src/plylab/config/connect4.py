@@ -75,7 +75,7 @@ def with_budget(agent: str, budget: object) -> str:
 
 class Ladder(Settings):
     agent: _Search = "ordered"
-    depths: Many[_Depth] = (2, 3, 4, 5, 6, 7, 8)
+    depths: Many[_Depth] = (2, 3, 4, 5, 6, 7)
     games: _Games = 200
 
 

@@ -33,7 +33,7 @@ _Player = Annotated[
 class DiceStudy(Study):
     tables = ("dice", "bear_offs", "matches")
 
-    positions: Annotated[Count, Field(ge=1, le=1000)] = 8
+    positions: Annotated[Count, Field(ge=1, le=1000)] = 6
     depths: Depths = Depths()
     ladder: Many[_Player] = ("random", "star2:1", "star2:2")
     games: Annotated[Count, Field(ge=1, le=100_000)] = 200

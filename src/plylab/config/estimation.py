@@ -62,9 +62,9 @@ class Calibration(Settings):
 class Gain(Settings):
     """CPU seconds for `best` on each position, or 0 to leave it out."""
 
-    start: Seconds = 60
-    kiwipete: Seconds = 25
-    endgame: Seconds = 15
+    start: Seconds = 30
+    kiwipete: Seconds = 15
+    endgame: Seconds = 10
 
 
 class LongRun(Settings):
@@ -79,7 +79,7 @@ class EstimationStudy(Study):
     depth: KnownDepth = 12
     methods: Many[Method] = METHODS
     walks: Walks = 200_000
-    replicates: Replicates = 8
+    replicates: Replicates = 6
     splitting: Splitting = Splitting()
     convergence: Convergence = Convergence()
     calibration: Calibration = Calibration()
