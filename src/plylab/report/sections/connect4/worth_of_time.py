@@ -27,6 +27,8 @@ def _worth_of_time(ratings: pd.DataFrame, settings: Connect4Study) -> Answer:
     budgets = {*range(1, max(settings.ladder.depths) + 1), *settings.depths, *settings.times}
     families = {with_budget(name, budget): name for name in (agent, *settings.agents) for budget in budgets}
     ratings = ratings.assign(plies=depths_of(ratings.agent)).sort_values(["plies", "ms_per_move"])
+    # A link may go to a depth beyond the ladder's last.
+    families |= {with_budget(agent, int(depth)): agent for depth in ratings.plies.dropna()}
     ratings = ratings.assign(family=ratings.agent.map(families).fillna(ratings.agent))
     own = ratings[ratings.family == agent]
     cheapest, dearest = own.iloc[0], own.loc[own.ms_per_move.idxmax()]
