@@ -108,14 +108,29 @@ def test_a_killed_run_resumes_to_the_same_tables(finished, tmp_path):
         time.sleep(0.02)
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
-    first = min(job_times(tmp_path).items(), key=lambda item: item[1])
+    before = job_times(tmp_path)
     snakemake(tmp_path, "--unlock")
     snakemake(tmp_path)
-    assert first in job_times(tmp_path).items()
+    assert before.items() <= job_times(tmp_path).items()
     resumed, undisturbed = (read_tables("stones", folder / "my results") for folder in (tmp_path, finished))
     for name, table in undisturbed.items():
         exact = [column for column in table if not column.endswith("_seconds")]
         assert table[exact].equals(resumed[name][exact])
+
+
+@pytest.mark.parametrize("results_dir", ["my results", "./" + "long/" * 50], ids=["short", "long"])
+def test_a_job_that_outlives_snakemake_is_kept(tmp_path, results_dir):
+    process = start(new_project(tmp_path, CONFIG.replace("my results", results_dir)), "--cores", "1")
+    results = tmp_path / results_dir
+    while not list(results.glob("logs/stones/*.log")) and process.poll() is None:
+        time.sleep(0.02)
+    process.kill()
+    process.communicate()  # the job holds the pipe open until it ends
+    orphan = next(results.glob("stones/jobs/*.json"))
+    written = orphan.read_bytes()
+    snakemake(tmp_path, "--unlock")
+    snakemake(tmp_path, "--", orphan.relative_to(tmp_path))
+    assert orphan.read_bytes() == written
 
 
 def test_init_overwrites_nothing(cli, tmp_path):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from plylab import PlylabError
 from plylab.pipeline.plan import Plan
+from plylab.pipeline.resume import keep_finished
 
 if "{" in str(workflow.basedir):
     logger.error(f"Snakemake reads the braces in {workflow.basedir} as a wildcard. Rename that folder.")
@@ -25,6 +26,8 @@ os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.ge
 
 # A cluster kills a job that exceeds its memory, and counts the two Snakemake processes around it (350 MB).
 CLUSTER_ALLOWANCE_MB = 600
+
+keep_finished(file for study in plan.studies for file in plan.job_files(study))
 
 RECEIPTS = []
 if plan.store:
