@@ -100,7 +100,8 @@ def test_snakemake_commands_plan_a_run(arguments, tmp_path):
 
 def test_make_knows_each_target():
     targets = {word for words in shell_commands("make") for word in words if "=" not in word}
-    assert targets <= set(re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
+    rules = re.findall(r"^([\w ]+): ", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    assert targets <= {target for rule in rules for target in rule.split()}
 
 
 def test_every_public_name_and_command_is_documented():

@@ -152,8 +152,9 @@ def test_what_cannot_be_searched_is_refused(name, agent, message):
 
 def test_a_search_with_no_budget_gives_up_at_its_limit(monkeypatch):
     monkeypatch.setattr(searcher_module, "MAX_NODES_TO_END", 5000)
+    game = load_game("connect4:5x5")  # too small for the forecast to refuse it
     with pytest.raises(InputError, match="more than 5,000 nodes"):
-        searcher("table").search(START)
+        searcher("table", game).search([game.start])
 
 
 @pytest.mark.parametrize("agent", ["minimax", "alphabeta"])
