@@ -20,6 +20,7 @@ import numpy as np
 from plylab.errors import IllegalError, InputError, choose
 from plylab.games.checks.faults import plain_errors
 from plylab.games.protocol import Game, Move
+from plylab.neighbours import offer_neighbours
 from plylab.search.result import SearchResult
 from plylab.specs.agents import AgentSpec, Budget, parse_budget
 from plylab.text import parse_count, parse_switch, read_text
@@ -60,6 +61,7 @@ class UserAgent:
         self._patience = _patience(options.pop("timeout", None), spec.budget)
         with plain_errors(self._file):
             self._code = compile(read_text(self._file), self._file, "exec", dont_inherit=True)
+        offer_neighbours(Path(self._file))
         self._choose = self._load()
         self._options = _typed_options(self._choose, options, spec.name)
         self._used = False

@@ -17,6 +17,7 @@ from plylab.games.checks.declarations import is_position_class
 from plylab.games.checks.faults import GameError, fault_in, plain_errors
 from plylab.games.protocol import Game
 from plylab.native.jit import inline
+from plylab.neighbours import offer_neighbours
 from plylab.sources import source_digest
 from plylab.text import read_text
 
@@ -49,6 +50,7 @@ def _run(file: Path) -> ModuleType:
     module = ModuleType(f"plylab_game_{source_digest(file)}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
+    offer_neighbours(file)
     code = compile(read_text(file), str(file), "exec", dont_inherit=True)
     exec(code, vars(module))
     if _defines_more_below_a_position(module):

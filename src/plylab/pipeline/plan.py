@@ -1,7 +1,7 @@
 """Which files the config asks for, and what each step must be told. The Snakefile reads only this."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -10,6 +10,7 @@ from typing import Any
 
 from plylab.config.load import merge_files, validate
 from plylab.config.study import Job
+from plylab.neighbours import with_neighbours
 from plylab.sources import PACKAGE, module_file, source_digest
 from plylab.tables import StudyFiles
 from plylab.text import slug
@@ -37,7 +38,7 @@ class Plan:
         self.report = str(Path(general.reports_dir) / "report.md")
         self.report_settings = json.dumps({key: settings[key] for key in settings if key != "tracking"})
         self.store = Store.chosen(Path(general.tracking.store)) if general.tracking.enabled else None
-        self._code_digest = cache(lambda *names: source_digest(*map(_source_file, names)))
+        self._code_digest = cache(lambda *names: source_digest(*_source_files(names)))
         self.jobs: dict[str, dict[str, PlannedJob]] = {study: {} for study in self.studies}
         """By study, then by the stem of the result file."""
         for study, study_settings in self.config.studies.items():
@@ -87,8 +88,11 @@ class Plan:
         return file
 
 
-def _source_file(name: str) -> Path:
-    file = Path(name) if name.lower().endswith(".py") else module_file(name)
-    if file is None:
-        raise ModuleNotFoundError(name)
-    return file
+def _source_files(names: Iterable[str]) -> Iterator[Path]:
+    for name in names:
+        if name.lower().endswith(".py"):
+            yield from with_neighbours(Path(name))
+        elif file := module_file(name):
+            yield file
+        else:
+            raise ModuleNotFoundError(name)
