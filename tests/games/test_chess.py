@@ -171,3 +171,28 @@ def test_the_key_ignores_the_counters_and_nothing_else():
 def test_black_is_drawn_at_the_top_whoever_moves():
     picture = GAME.render(GAME.history(moves="e2e4")[-1]).splitlines()
     assert (picture[0], picture[4]) == ("8  r n b q k b n r", "4  . . . . P . . .")
+
+
+@pytest.mark.parametrize(
+    ("fen", "typed", "move"),
+    [
+        (START_FEN, "e4", "e2e4"),
+        (START_FEN, "e2-e4", "e2e4"),
+        (START_FEN, " Nf3!? ", "g1f3"),
+        (KIWIPETE, "Bxa6", "e2a6"),
+        (KIWIPETE, "O-O-O+", "e1c1"),
+        ("7k/4P3/8/8/8/8/8/K7 w - - 0 1", "e8=N", "e7e8n"),
+        ("7k/8/8/3pP3/8/8/8/K7 w - d6 0 2", "exd6 e.p.", "e5d6"),
+    ],
+)
+def test_moves_may_be_typed_in_algebraic_notation(fen, typed, move):
+    position = GAME.parse(fen)
+    assert GAME.move_name(position, GAME.parse_move(position, typed)) == move
+
+
+@pytest.mark.parametrize(
+    ("typed", "error"), [("Rd1", "more than one"), ("Qd1", "not a legal"), ("--", "not a")]
+)
+def test_an_algebraic_move_must_name_one_legal_move(typed, error):
+    with pytest.raises(InputError, match=error):
+        GAME.parse_move(GAME.parse("4k3/8/8/8/8/8/4K3/R6R w - - 0 1"), typed)

@@ -12,7 +12,7 @@ from plylab.errors import InputError
 from plylab.games.chess import Board, Chess
 from plylab.games.protocol import Move
 from plylab.interop.epd import read_record
-from plylab.interop.notation import read_move, write_moves
+from plylab.interop.notation import write_moves
 from plylab.interop.suite import Line, SuiteResult, Verdict, run_suite
 from plylab.seeds import derive_seed
 
@@ -37,7 +37,7 @@ def read_puzzle(game: Chess, text: str) -> Puzzle:
     if game.result([position]) is not None:
         raise InputError("the game is already over in this position")
     listed = (dict.fromkeys(game.split_moves(operands.get(opcode, ""))) for opcode in ("bm", "am"))
-    best, avoid = (tuple(read_move(game, position, name) for name in names) for names in listed)
+    best, avoid = (tuple(game.parse_move(position, name) for name in names) for names in listed)
     mate = operands.get("dm")
     if mate is not None and not re.fullmatch(r"[-+]?[1-9][0-9]{0,2}", mate):
         raise InputError(f"dm takes a number of moves, not {mate!r}")

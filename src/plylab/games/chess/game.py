@@ -1,9 +1,10 @@
 """Chess as people read and write it: FEN, UCI move names, and the draw rules."""
 
+import re
 from collections.abc import Sequence
 from typing import Self
 
-from plylab.errors import InputError
+from plylab.errors import IllegalError, InputError
 from plylab.games.chess.board import Board
 from plylab.games.chess.fen import FILES, START_FEN, cells_of, read_fen, square_name, write_fen
 from plylab.games.chess.legality import castled_squares
@@ -68,7 +69,16 @@ class Chess(Game):
         return square_name(position, origin) + square_name(position, target) + promotion
 
     def parse_move(self, position: Board, text: str) -> Move:
-        """Castling is also understood as king takes rook, and as O-O or O-O-O."""
+        """Coordinates (g1f3) or algebraic notation (Nf3, e8=Q+). Castling is also king takes rook."""
+        written = re.sub(r"(?<=\w) ?(e\.?p\.?)?[+#!?]{0,4}$", "", text.strip())
+        try:
+            return self._parse_coordinates(position, written)
+        except IllegalError:
+            if coordinates := _from_algebraic(position, written):
+                return self._parse_coordinates(position, coordinates)
+            raise
+
+    def _parse_coordinates(self, position: Board, text: str) -> Move:
         wanted = text.strip().lower().replace("0", "o")
         for move in filter(is_castling, self.legal_moves(position)):
             king, rook = origin_of(move), target_of(move)
@@ -92,3 +102,15 @@ class Chess(Game):
             return "fifty moves"
         reversible = [earlier.without_counters() for earlier in history[-1 - position.halfmove_clock :]]
         return "threefold repetition" if reversible.count(reversible[-1]) >= 3 else None
+
+
+def _from_algebraic(position: Board, text: str) -> str | None:
+    import chess  # slow to import, and programs write coordinates
+
+    try:
+        move = chess.Board(write_fen(position), chess960=True).parse_san(text)
+    except chess.AmbiguousMoveError:
+        raise InputError(f"{text!r} could be more than one move") from None
+    except ValueError:
+        return None
+    return move.uci() if move else None
