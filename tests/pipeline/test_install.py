@@ -93,3 +93,7 @@ def test_the_slurm_profile_gives_every_job_memory_and_a_time_limit(tmp_path):
     jobs = re.findall(r"^rule (?!all:)\w+:\n((?: .*\n)+)", done.stdout, re.MULTILINE)
     assert jobs
     assert all(re.search(r"mem_mb=\d", job) and re.search(r"runtime=\d", job) for job in jobs)
+
+
+def test_the_version_is_the_projects(cli):
+    assert cli("--version").out == f"plylab {PYPROJECT['project']['version']}\n"
