@@ -2,6 +2,9 @@
 
 import pytest
 
+from plylab import InputError, load_game
+from plylab.arena.agents import make_agent
+
 SIZES = [
     "solve stones:{}",
     "solve coins:{}",
@@ -61,3 +64,9 @@ def test_a_full_disk_under_the_output_is_an_error_without_a_traceback(cli, monke
     monkeypatch.setattr("plylab.cli.solve.show", fail)
     finished = cli("solve", "stones:10")
     assert (finished.code, "No space left on device" in finished.err) == (2, True)
+
+
+def test_a_human_with_no_standard_input_is_refused(monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(InputError, match="standard input"):
+        make_agent(load_game("tictactoe"), "human")

@@ -31,6 +31,8 @@ class HumanAgent:
     """Unless `play_game` hosts it, it draws the board itself, talks on standard error and cannot undo."""
 
     def __init__(self, game: Game, spec: AgentSpec) -> None:
+        if sys.stdin is None:
+            raise InputError("a human needs standard input, and it is closed")
         self.hosted = False
         self.prompt = "Your move: "
         self._game = game
