@@ -23,6 +23,8 @@ def test_an_interval_is_never_rounded_away():
     assert share_with_ends(0.289, 0.261, 0.318) == "28.9% (26.1 to 31.8)"
     assert share_with_ends(1, 0.9996, 1) == "100.00% (99.96 to 100.00)"
     assert plus_minus(6.285497e16, 1.3e12) == "(6.28550 ± 0.00013)e16"
+    assert plus_minus(7, 13) == "7 ± 13"
+    assert plus_minus(420.26, 1.25) == "420.3 ± 1.2"
     assert percent(Mean(2e-5, 1.5e-5, 1e6)) == "+0.002% ± 0.003%"
     assert percent(Mean(-1e-6, 1e-3, 1e6)) == "+0.00% ± 0.20%"
 

@@ -1,5 +1,6 @@
 """Tic-tac-toe counted and searched in full, and a survey of each game that the config lists."""
 
+import warnings
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -131,12 +132,14 @@ def _tree_sizes(game: Game, deepest: int, most_counted: int, walks: int, seed: i
     """An estimate at every depth, and a count for as long as the estimates say that one is cheap."""
     rows, countable = [], True
     for depth in range(1, min(deepest, game.max_plies) + 1):
-        guess = estimate_perft(
-            game, depth, method="uniform", walks=walks, seed=derive_seed(seed, depth), threads=1
-        )
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "no walk reached")  # then the count decides, or the table ends
+            guess = estimate_perft(
+                game, depth, method="uniform", walks=walks, seed=derive_seed(seed, depth), threads=1
+            )
         countable &= guess.high <= most_counted
         count = exact_perft(game, depth).nodes if countable else None
-        if count == 0:
+        if not (count or guess.estimate):
             break
         estimate = {name: float(getattr(guess, name)) for name in ("estimate", "std_error", "low", "high")}
         rows.append({"depth": depth, "count": count, **estimate, "walks": guess.walks})

@@ -52,6 +52,9 @@ def plus_minus(value: float, margin: float) -> str:
         return f"{value:,.0f}"
     power = math.floor(math.log10(value))
     digits = max(0, 1 - math.floor(math.log10(margin)) + power)
+    if power < 4:
+        decimals = max(0, digits - power)
+        return f"{value:,.{decimals}f} ± {margin:,.{decimals}f}"
     return f"({value / 10.0**power:.{digits}f} ± {margin / 10.0**power:.{digits}f})e{power}"
 
 

@@ -65,10 +65,12 @@ def _where_to_bite(boards: pd.DataFrame, settings: ChompStudy) -> Answer:
 
     counts = boards.winning_move_count
     lost, many = boards[counts == 0], boards[counts >= 3]
+    twice = (counts == 2).sum()
+    two = f"{twice:,} {'has' if twice == 1 else 'have'} two"
     verdict = (
         f"The first player wins {len(boards) - len(lost):,} of the {len(boards):,} boards, losing "
         f"{listing(lost.board)}. The winning bite is unique on {(counts == 1).sum():,} of them; "
-        f"{(counts == 2).sum():,} have two, and **{_three_or_more(many)}**. "
+        f"{two}, and **{_three_or_more(many)}**. "
     )
     most = "None has four." if counts.max() == 3 else ""
     if counts.max() >= 4:
@@ -86,15 +88,14 @@ def _where_to_bite(boards: pd.DataFrame, settings: ChompStudy) -> Answer:
         table[["board", "winning_move_count", "winning_moves", "source"]].set_axis(
             ["Board", "Winning first moves", "Row and column of each", "Second source"], axis=1
         ),
-        "Every board that fits in any of "
+        f"Every board that fits in {'any of ' * (len(settings.boards) > 1)}"
         f"{listing(f'{rows}x{columns}' for rows, columns in settings.boards)} is solved exactly; a board "
         "turned on its side is the same board. On the right, a bite is drawn at the centre of its square, so "
         "boards of few rows make level streaks. Rows and columns count from 0, the poisoned corner. The "
         f"first moves of {len(boards) - alone:,} boards are checked against a second source, and {alone:,} "
         f"rest on {_ALONE}. The table has the boards with the most winning moves, the smallest first; "
         "chomp.csv has all.",
-        f"Of {len(boards):,} Chomp boards, {(counts == 2).sum():,} have two winning first moves and "
-        f"{_three_or_more(many)}. {most}",
+        f"Of {len(boards):,} Chomp boards, {two} winning first moves and {_three_or_more(many)}. {most}",
     )
 
 
