@@ -12,6 +12,7 @@ from plylab.games import tictactoe
 from plylab.games.conformance import check_game
 from plylab.games.loader import load_game
 from plylab.perft.exact import exact_perft
+from plylab.pipeline.plan import Plan
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TAKE_AWAY = """\
@@ -257,3 +258,16 @@ def test_sound_hooks_for_walks_abreast_pass(tmp_path):
 def test_faulty_hooks_for_walks_abreast_are_named(tmp_path, hooks, complaint):
     with pytest.raises(InputError, match=complaint):
         load_game(take_away_abreast(tmp_path, hooks))
+
+
+def test_an_edit_to_a_module_beside_the_file_changes_the_game_and_its_job(tmp_path):
+    game, jobs = tmp_path / "game.py", []
+    game.write_text(
+        TAKE_AWAY.replace("def most(stones):\n    return min(stones, 2)", "from takes import most")
+    )
+    for limit, leaves in (("2", 4), ("2 + 1", 9)):
+        takes = f"import plylab\n@plylab.inline\ndef most(stones):\n    return min(stones, {limit})\n"
+        (tmp_path / "takes.py").write_text(takes)
+        assert exact_perft(load_game(str(game)), 2).nodes == leaves
+        jobs.append(set(Plan([], {"own_games": {"games": [str(game)]}}).job_files("own_games")))
+    assert len(jobs[0] - jobs[1]) == 1
