@@ -74,7 +74,7 @@ def _strength(contests: pd.DataFrame, ratings: pd.DataFrame) -> str:
     if len(beaten) == len(ranked) - 1:
         record = "beats every other agent significantly"
     elif len(beaten):
-        record = f"beats {listing(map(code, beaten))} significantly; {games} leave the rest open"
+        record = f"beats {listing(map(code, beaten))} significantly; {games} leave its other matches open"
     else:
         record = "does not beat any single agent significantly"
     return (
