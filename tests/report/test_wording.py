@@ -111,6 +111,16 @@ def test_a_saving_in_time_is_doubted_if_it_shows_where_no_work_is_saved(load):
     assert ("Distrust" in answer.verdict) == (load > 1)
 
 
+@pytest.mark.parametrize(("p_value", "elo_low"), [(0.03, 2), (0.2, -8)])
+def test_an_undecided_lead_whose_interval_leaves_out_zero_is_explained(p_value, elo_low):
+    common = {"tournament": "ordering", "games": 800, "elo": 20, "elo_high": 40}
+    evidence = {"elo_low": elo_low, "p_value": p_value, "p_corrected": 2 * p_value}
+    matches = pd.DataFrame([common | evidence | {"first": f"ordered:{time}"} for time in ("1ms", "4ms")])
+    [answer] = ordering.answers({"positions": pd.DataFrame(), "matches": matches}, Connect4Study())
+    assert "undecided" in answer.verdict
+    assert ("having tried 2 budgets" in answer.verdict) == (elo_low > 0)
+
+
 @pytest.mark.parametrize("sideways", [False, True])
 def test_a_sweep_is_drawn_with_an_arrow_away_from_its_bound(sideways):
     _, [axes] = new_figure()

@@ -105,7 +105,7 @@ def _row_values(rows: pd.DataFrame, periods: pd.DataFrame) -> Answer:
         if pd.notna(row.period):
             values = values[values.length <= row.period_start + _PERIODS_DRAWN * row.period]
             axes.axvline(row.period_start, color=GREY, linestyle="--")
-            title += f": periodic from {row.period_start:.0f} (dashed)"
+            title += f": periodic from {row.period_start:.0f}"
         size = min(8, max(1.2, 200 / len(values) ** 0.5))
         axes.plot(values.length, values.grundy, ".", markersize=size, markeredgewidth=0)
         axes.set(xlabel="Coins in the row", ylabel="Grundy value", title=title)
@@ -128,7 +128,7 @@ def _row_values(rows: pd.DataFrame, periods: pd.DataFrame) -> Answer:
         periods.astype("Int64").set_axis(headings, axis=1),
         "Takes up to 2 give the game of Kayles, and up to 3 the octal game 0.777. By Guy and Smith's "
         "theorem, a period p from row s holds for ever once it holds up to row 2s + 2p + the largest take. "
-        "Every p and s within that reach is tested.",
+        "Every p and s within that reach is tested. A dashed line marks where a period starts.",
     )
 
 

@@ -34,6 +34,10 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         leads = listing(f"{elo_text(match)} at {match.time}" for match in matches.itertuples())
         sentences.append(f"{_judge_play(matches)}: it scores {leads}.")
         rows += [(f"Lead at {match.time} a move", elo_text(match)) for match in matches.itertuples()]
+    sample = (
+        f" These matches have {settings.ordering.games:,} games each. A round robin's match between the two "
+        "is a separate sample, and can come out differently by chance."
+    )
     yield Answer(
         question="Does move ordering help significantly?",
         verdict=" ".join(sentences),
@@ -44,7 +48,7 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
             "iteration's best move first, but does not sort the rest. At equal depth both find the same "
             "values, so sorting gains strength only if the nodes it saves repay the heuristic calls it adds. "
             "The times come from separate jobs, and their intervals leave out changes in the machine's load."
-            + (f" These matches have {settings.ordering.games:,} games each." if len(matches) else "")
+            + (sample if len(matches) else "")
         ),
     )
 
@@ -83,8 +87,10 @@ def _drift(ratios: dict[int, dict[str, Ratio]]) -> list[str]:
 def _judge_play(matches: pd.DataFrame) -> str:
     decided = matches[matches.p_corrected < SIGNIFICANT]
     if decided.empty:
-        games = matches.games.max()
-        return f"In play at equal time it is undecided, as {games:,} games show no significant difference"
+        reason = f"{matches.games.max():,} games show no significant difference"
+        if (matches.p_value < SIGNIFICANT).any():  # its interval leaves out 0, which would puzzle a reader
+            reason += f" once we allow for having tried {len(matches)} budgets"
+        return f"In play at equal time it is undecided, as {reason}"
     if (decided.elo < 0).any():
         return f"In play at equal time, it hurts at {listing(decided.time[decided.elo < 0])}"
     where = "" if len(decided) == len(matches) else f" at {listing(decided.time)}"

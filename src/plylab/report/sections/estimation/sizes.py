@@ -8,6 +8,7 @@ from plylab.report.sections.estimation.common import unsigned_percent
 
 HEAVY_TAIL = 0.01
 _LONGEST_IN_FULL = 10**12
+_NEGLIGIBLE_SHARE = 1e-5
 METHOD = (
     f"All by `best`, with 95% intervals. If one walk makes more than {HEAVY_TAIL:.0%} of an estimate, rare "
     "walks matter and others like it may have been missed: the estimate is then likely too low, and its "
@@ -33,8 +34,12 @@ def table_row(depth: str, run: Any, truth: int | None) -> dict[str, object]:
         if truth < _LONGEST_IN_FULL
         else scientific(truth, 6),
         "Walks": run.walks,
-        "Largest walk's share": unsigned_percent(run.largest_share) if run.walks else None,
+        "Largest walk's share": _share_text(run.largest_share) if run.walks else None,
     }
+
+
+def _share_text(share: float) -> str:
+    return f"at most {_NEGLIGIBLE_SHARE:.3%}" if share <= _NEGLIGIBLE_SHARE else unsigned_percent(share)
 
 
 def tail_warning(runs: Iterable[Any]) -> str:
