@@ -17,16 +17,17 @@ from benchmarks.harness import (
     reference_data,
     stockfish,
 )
-from plylab.arena.agents import Agent, make_agent
+from plylab.agents.base import Agent, make_agent
+from plylab.agents.spec import parse_agent
 from plylab.arena.elo import estimate_elo
 from plylab.arena.loop import play_out
 from plylab.arena.openings import listed_openings
-from plylab.games.chess import Board, Chess
+from plylab.games.chess.board import Board
+from plylab.games.chess.game import Chess
 from plylab.games.protocol import DRAW, LOSS, WIN
 from plylab.interop.check import check_suite
 from plylab.interop.epd import read_openings
 from plylab.search.searcher import Searcher
-from plylab.specs.agents import parse_agent
 
 MIDDLEGAMES = (
     "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Line, Options
 from plylab.arena.match import play_match
-from plylab.experiments.dice import search
+from plylab.studies.dice.jobs import search
 
 _DEPTH = 3
 _POSITIONS = 12

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from benchmarks.harness import Line, Options, interleaved, stockfish_perft_seconds
-from plylab.config.estimation import POSITIONS
 from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.estimation.result import PerftEstimate
-from plylab.published.perft import CHESS_PERFT
+from plylab.perft.published import CHESS_PERFT
+from plylab.studies.estimation.settings import POSITIONS
 
 DEPTH = 12
 WALKS = 500_000

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 
 from benchmarks.harness import Line, Options, cpu_seconds, interleaved, stockfish_perft_seconds
 from plylab.arena.solving import solve
-from plylab.games.stones import Stones
-from plylab.solvers.chomp import openings
-from plylab.solvers.stones import hot_piles
+from plylab.games.chomp.openings import openings
+from plylab.games.stones.game import Stones
+from plylab.games.stones.solver import hot_piles
 
 # Linux's getrusage would report the parent's peak, if that was higher when the child began.
 _PEAK_OF_18X18 = """

@@ -25,7 +25,7 @@ from benchmarks.harness import (
     peer_module,
     stockfish_perft_seconds,
 )
-from plylab.games.chess import START_FEN
+from plylab.games.chess.fen import START_FEN
 from plylab.perft.exact import exact_perft
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

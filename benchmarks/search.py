@@ -6,9 +6,9 @@ from statistics import median
 from unittest.mock import patch
 
 from benchmarks.harness import Line, Options, cpu_seconds, interleaved, peer_module
+from plylab.agents.spec import SEARCH_AGENTS, parse_agent
 from plylab.games.loader import load_game
 from plylab.search.searcher import Searcher
-from plylab.specs.agents import SEARCH_AGENTS, parse_agent
 
 OPENINGS = ("", "4453", "3524", "44443", "725314")
 _DEPTH = 9

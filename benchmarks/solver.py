@@ -9,13 +9,13 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks.harness import Line, Options, cpu_seconds, interleaved, peer_module, reference_data
-from plylab.games.connect4 import ConnectFour
 from plylab.games.connect4.board import Board
+from plylab.games.connect4.game import ConnectFour
+from plylab.games.connect4.knowledge import win_score
+from plylab.games.connect4.positions import quiet_line
+from plylab.games.connect4.solver import Solver
 from plylab.interop.pons import parse_line
 from plylab.interop.suite import read_lines
-from plylab.solvers.connect4 import Solver
-from plylab.solvers.connect4.knowledge import win_score
-from plylab.solvers.connect4.positions import quiet_line
 
 GAME = ConnectFour()
 

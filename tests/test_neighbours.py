@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from plylab import load_game
-from plylab.arena.agents import make_agent
+from plylab.agents.base import make_agent
 from plylab.neighbours import with_neighbours
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from plylab import PlylabError, read_tables
 from plylab.files import write_atomically
-from plylab.results import read_result, write_result
-from plylab.tables import StudyFiles
+from plylab.pipeline.results import read_result, write_result
+from plylab.pipeline.tables import StudyFiles
 
 STORED = Path(__file__).parent / "stored" / "format1"
 

@@ -14,8 +14,10 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.chess import Board, Chess, inputs, weights
+from plylab.games.chess import inputs, weights
+from plylab.games.chess.board import Board
 from plylab.games.chess.endings import WHOLE_LEAD, share_of_lead
+from plylab.games.chess.game import Chess
 from plylab.games.chess.material import USUAL_VALUES
 from plylab.games.chess.mobility import reach_of
 from plylab.native.bits import lowest_index, without_lowest

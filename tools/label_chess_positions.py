@@ -15,7 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from plylab.games.chess import Board, Chess
+from plylab.agents.spec import Budget, parse_agent
+from plylab.games.chess.board import Board
+from plylab.games.chess.game import Chess
 from plylab.games.chess.material import loses_exchange, value_of
 from plylab.games.chess.moves import is_promotion
 from plylab.games.protocol import MoveBuffer
@@ -29,7 +31,6 @@ from plylab.search.root import Root
 from plylab.search.state import State
 from plylab.search.table import Table
 from plylab.search.values import INFINITY
-from plylab.specs.agents import Budget, parse_agent
 
 _DEPTH = 3
 _RANDOM_OPENING_PLIES, _RANDOM_MOVE_CHANCE = 6, 0.03

@@ -23,7 +23,7 @@ from .native.positions import position as position
 from .perft.breakdown import perft_breakdown as perft_breakdown
 from .perft.distinct import distinct_positions as distinct_positions
 from .perft.estimation.estimate import estimate_perft as estimate_perft
+from .perft.estimation.spec import Tuning as Tuning
 from .perft.exact import exact_perft as exact_perft
+from .pipeline.tables import read_tables as read_tables
 from .search.result import SearchResult as SearchResult
-from .specs.estimation import Tuning as Tuning
-from .tables import read_tables as read_tables

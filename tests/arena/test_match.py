@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from plylab.arena.agents import make_agent
+from plylab.agents.base import make_agent
 from plylab.arena.match import play_match
 from plylab.arena.openings import random_openings
 from plylab.arena.ratings import joint_ratings

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from plylab.arena.agents import make_agent
-from plylab.arena.opponent import computer_player
+from plylab.agents.base import make_agent
+from plylab.agents.opponent import computer_player
 from plylab.arena.play import play_game
 from plylab.arena.search_solver import SearchSolver
 from plylab.arena.solving import solve

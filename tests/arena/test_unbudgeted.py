@@ -3,9 +3,9 @@ import logging
 import pytest
 
 from plylab import best_move, load_game
+from plylab.agents.spec import parse_agent
 from plylab.arena.unbudgeted import announce_long_search
 from plylab.search import root, searcher
-from plylab.specs.agents import parse_agent
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from plylab import InputError, load_game
-from plylab.arena.agents import make_agent
+from plylab.agents.base import make_agent
 
 SIZES = [
     "solve stones:{}",

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plylab import InputError
-from plylab.config.load import merge_files, validate
-from plylab.config.model import STUDIES
+from plylab.pipeline.config.load import merge_files, validate
+from plylab.pipeline.config.model import STUDIES
 from plylab.pipeline.plan import Plan
 
 SHIPPED = Path(__file__).parents[2] / "config"

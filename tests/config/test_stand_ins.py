@@ -5,9 +5,9 @@ import random
 import pytest
 
 from plylab import InputError
-from plylab.config.games import known_game
-from plylab.config.positions import is_start
 from plylab.games.loader import load_game
+from plylab.pipeline.config.games import known_game
+from plylab.pipeline.config.positions import is_start
 
 GAMES = """
     stones stones:0 stones:x stones:10 stones:1e8 stones:9,divides=start stones:9,divides=end

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plylab.errors import IllegalError, InputError
-from plylab.games.chess import START_FEN, Chess
+from plylab.games.chess.fen import START_FEN
+from plylab.games.chess.game import Chess
 from plylab.games.chess.moves import NO_PIECE
 from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, LOSS

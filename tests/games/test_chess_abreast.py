@@ -5,11 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from plylab.config.estimation import POSITIONS
-from plylab.games.chess import START_FEN, Chess
+from plylab.games.chess.fen import START_FEN
+from plylab.games.chess.game import Chess
 from plylab.games.groups import GROUP_ROWS, MAX_GROUPS
 from plylab.native.jit import kernel
 from plylab.native.vectors import LANES, load
+from plylab.studies.estimation.settings import POSITIONS
 
 GAME = Chess()
 BOARD_FIELDS = 8

@@ -7,11 +7,11 @@ import chess
 import numpy as np
 import pytest
 
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.games.chess.weights import FILE, HIDDEN, OUTPUT
 from plylab.games.protocol import MAX_EVALUATION
+from plylab.games.registry import CHESS_HEURISTICS
 from plylab.native.jit import kernel
-from plylab.specs.games import CHESS_HEURISTICS
 
 GAME = Chess()
 USUAL = (1, 3, 3, 5, 9, 0)

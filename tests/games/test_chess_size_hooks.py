@@ -5,8 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from plylab.config.estimation import POSITIONS
-from plylab.games.chess import START_FEN, Chess
+from plylab.games.chess.fen import START_FEN
+from plylab.games.chess.game import Chess
+from plylab.studies.estimation.settings import POSITIONS
 
 GAME = Chess()
 

@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 
 from plylab.errors import IllegalError
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.perft.counter import Counter
 from plylab.perft.frontier import Frontier
 from plylab.perft.rows import as_rows, children_of, load_position

@@ -2,7 +2,7 @@ import pytest
 
 from plylab.errors import InputError
 from plylab.games.conformance import check_game
-from plylab.specs.games import GAME_CLASSES
+from plylab.games.registry import GAME_CLASSES
 
 SIZES = {
     "stones": ["stones:30", "stones:12,divides=start"],

@@ -3,10 +3,11 @@ import pytest
 
 from naive.connect4 import random_game
 from plylab.errors import IllegalError, InputError
-from plylab.games.connect4 import ConnectFour
 from plylab.games.connect4.bitboards import threats
+from plylab.games.connect4.game import ConnectFour
+from plylab.games.hooks import count_moves, is_over
 from plylab.games.loader import load_game
-from plylab.games.protocol import DRAW, LOSS, MAX_EVALUATION, count_moves, is_over
+from plylab.games.protocol import DRAW, LOSS, MAX_EVALUATION
 from plylab.native.jit import kernel
 
 SIZES = ["7x6", "4x4", "6x5", "8x7", "9x6", "12x4", "4x15", "16x3", "32x1", "3x5", "1x1"]

@@ -1,7 +1,7 @@
 import chess
 import pytest
 
-from plylab.arena.engine_process import EngineError
+from plylab.agents.engine_process import EngineError
 from plylab.interop.bisect import Bisection, bisect_engine
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plylab.errors import InputError
-from plylab.games.chess import START_FEN, Chess
+from plylab.games.chess.fen import START_FEN
+from plylab.games.chess.game import Chess
 from plylab.interop import perft_suite
 from plylab.interop.check import check_suite
 from plylab.interop.move_suite import read_puzzle

@@ -1,7 +1,7 @@
 import pytest
 
 from plylab.errors import InputError
-from plylab.games.chess import START_FEN
+from plylab.games.chess.fen import START_FEN
 from plylab.interop.epd import read_openings, read_record
 from plylab.interop.suite import Line, read_lines
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from plylab.errors import InputError
-from plylab.games.connect4 import ConnectFour
+from plylab.games.connect4.game import ConnectFour
 from plylab.interop.pons import check_scores, parse_line
 
 GAME = ConnectFour()

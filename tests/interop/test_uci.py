@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plylab.arena.engine_process import EngineProcess
+from plylab.agents.engine_process import EngineProcess
 from plylab.interop.bisect import Bisection, bisect_engine
 from plylab.interop.uci import serve_uci
 from plylab.interop.uci.go import Go

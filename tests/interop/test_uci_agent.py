@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from plylab.arena import uci_agent
-from plylab.arena.agents import make_agent
-from plylab.arena.engine_process import EngineError, EngineProcess
+from plylab.agents import uci as uci_agent
+from plylab.agents.base import make_agent
+from plylab.agents.engine_process import EngineError, EngineProcess
 from plylab.arena.match import play_match
 from plylab.errors import InputError
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 
 GAME = Chess()
 

@@ -4,13 +4,13 @@ import time
 import pytest
 
 from naive.perft import lone_kings_perft, paths_by_position, perft
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.games.loader import load_game
 from plylab.perft.counter import Counter
 from plylab.perft.exact import exact_perft
 from plylab.perft.forecast import TooLongError, refuse_if_too_long
+from plylab.perft.published import CHESS_PERFT, CONNECT4_PERFT
 from plylab.perft.rows import as_rows
-from plylab.published.perft import CHESS_PERFT, CONNECT4_PERFT
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 LONE_KINGS = "8/8/8/4k3/8/8/8/4K3 w - - 0 1"

@@ -6,8 +6,8 @@ from plylab.games.loader import load_game
 from plylab.perft.breakdown import perft_breakdown
 from plylab.perft.distinct import distinct_positions
 from plylab.perft.frontier import Frontier, FrontierTooLargeError
+from plylab.perft.published import CHESS_POSITIONS, CONNECT4_POSITIONS
 from plylab.perft.rows import load_position
-from plylab.published.perft import CHESS_POSITIONS, CONNECT4_POSITIONS
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 LONE_KINGS = "8/8/8/4k3/8/8/8/4K3 w - - 0 1"

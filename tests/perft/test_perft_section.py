@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from plylab.config.perft import PerftStudy
-from plylab.experiments.perft import count_plies, count_unit, summarize
-from plylab.report.answers import Check
-from plylab.report.sections.perft import section
+from plylab.pipeline.report.answers import Check
+from plylab.studies.perft.jobs import count_plies, count_unit, summarize
+from plylab.studies.perft.report import section
+from plylab.studies.perft.settings import PerftStudy
 
 STALEMATE = "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from plylab import sources
-from plylab.config.model import STUDIES
+from plylab.pipeline.config.model import STUDIES
 from plylab.pipeline.plan import Plan
 
 DEFAULT = Path(__file__).parents[2] / "config" / "config.yaml"

@@ -3,12 +3,12 @@
 import pandas as pd
 import pytest
 
-from plylab.config.load import validate
-from plylab.report.answers import Answer, Check
-from plylab.report.build import build_report
-from plylab.report.sections import stones
-from plylab.report.style import new_figure
-from plylab.tables import StudyFiles
+from plylab.pipeline.config.load import validate
+from plylab.pipeline.report.answers import Answer, Check
+from plylab.pipeline.report.build import build_report
+from plylab.pipeline.report.style import new_figure
+from plylab.pipeline.tables import StudyFiles
+from plylab.studies.stones import report as stones
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from plylab import PlylabError
-from plylab.report.answers import check_equal, check_estimate
-from plylab.report.checks import require_all_passed, write_checks
-from plylab.report.cost import longest_chain
-from plylab.report.prose import code, markdown_table, number
+from plylab.pipeline.report.answers import check_equal, check_estimate
+from plylab.pipeline.report.checks import require_all_passed, write_checks
+from plylab.pipeline.report.cost import longest_chain
+from plylab.pipeline.report.prose import code, markdown_table, number
 
 
 @pytest.mark.parametrize(

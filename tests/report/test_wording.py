@@ -5,15 +5,15 @@ import math
 import pandas as pd
 import pytest
 
-from plylab.config.connect4 import Connect4Study
 from plylab.intervals import Mean
-from plylab.published.perft import CHESS_PERFT
-from plylab.report.elo_marks import draw_elo
-from plylab.report.prose import plus_minus, share_with_ends, with_ends
-from plylab.report.sections.connect4 import ladder, ordering
-from plylab.report.sections.estimation import chess_size, connect4_size, extrapolation
-from plylab.report.sections.estimation.common import percent
-from plylab.report.style import new_figure
+from plylab.perft.published import CHESS_PERFT
+from plylab.pipeline.report.elo_marks import draw_elo
+from plylab.pipeline.report.prose import plus_minus, share_with_ends, with_ends
+from plylab.pipeline.report.style import new_figure
+from plylab.studies.connect4.report import ladder, ordering
+from plylab.studies.connect4.settings import Connect4Study
+from plylab.studies.estimation.report import chess_size, connect4_size, extrapolation
+from plylab.studies.estimation.report.common import percent
 
 
 def test_an_interval_is_never_rounded_away():

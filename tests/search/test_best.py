@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from plylab.agents.spec import SEARCH_AGENTS
 from plylab.arena.best import best_move
-from plylab.specs.agents import SEARCH_AGENTS
 
 
 @pytest.mark.parametrize("agent", SEARCH_AGENTS)

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from naive.dice import expectimax
+from plylab.agents.spec import DICE_AGENTS, parse_agent
 from plylab.arena.match import play_match
 from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.search.chance import ChanceSearcher
-from plylab.specs.agents import DICE_AGENTS, parse_agent
 
 GAME = load_game("backgammon")
 DICE_NIM = Path(__file__).parents[2] / "examples" / "dice_nim.py"

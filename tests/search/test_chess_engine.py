@@ -2,11 +2,11 @@
 
 import pytest
 
+from plylab.agents.spec import ENGINE_SWITCHES, SEARCH_AGENTS, parse_agent
 from plylab.arena.best import best_move
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.interop.check import check_suite
 from plylab.search.searcher import Searcher
-from plylab.specs.agents import ENGINE_SWITCHES, SEARCH_AGENTS, parse_agent
 
 CHESS = Chess()
 MATE_IN_3 = "r1bqk1nr/ppp4p/2n5/3pp1p1/P2P4/B1P1P1P1/2P2P1P/R2QKBR1 w Qkq - 0 12"

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import pytest
 
+from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent
 from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.search import searcher as searcher_module
 from plylab.search.searcher import Searcher
 from plylab.search.to_the_end import needs_more_than
-from plylab.specs.agents import SEARCH_AGENTS, Budget, parse_agent
 
 CONNECT4 = load_game("connect4")
 START = [CONNECT4.start]

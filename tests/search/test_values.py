@@ -6,10 +6,10 @@ from functools import cache
 import pytest
 
 from naive.search import minimax, solve_all
+from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent
 from plylab.games.loader import load_game
 from plylab.search import root
 from plylab.search.searcher import Searcher
-from plylab.specs.agents import SEARCH_AGENTS, Budget, parse_agent
 
 FULL_WIDTH = "extensions=off,null_move=off,reductions=off,futility=off"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from plylab.tables import StudyFiles
-from plylab.tracking.attempt import sync_or_postpone
-from plylab.tracking.store import Store
+from plylab.pipeline.tables import StudyFiles
+from plylab.pipeline.tracking.attempt import sync_or_postpone
+from plylab.pipeline.tracking.store import Store
 
 STORED = Path(__file__).parents[1] / "stored" / "format1"
 
@@ -22,7 +22,7 @@ class Project:
 
     @property
     def client(self):
-        from plylab.tracking.sync import MlflowClient
+        from plylab.pipeline.tracking.sync import MlflowClient
 
         return MlflowClient(self.store.uri)
 
@@ -163,7 +163,7 @@ def test_a_crash_while_the_store_is_made_leaves_no_broken_one(tmp_path, monkeypa
         Path(uri.removeprefix("sqlite:///")).write_text("half a store")
         raise OSError
 
-    monkeypatch.setattr("plylab.tracking.sync.SqlAlchemyStore", crash)
+    monkeypatch.setattr("plylab.pipeline.tracking.sync.SqlAlchemyStore", crash)
     project = Project(tmp_path)
     shutil.copytree(STORED, project.results)
     project.sync()
@@ -194,7 +194,7 @@ def test_a_server_that_never_answers_is_waited_for_once(original, monkeypatch, c
 
 
 def test_a_server_that_refuses_the_probe_is_still_synced(original, monkeypatch):
-    monkeypatch.setattr("plylab.tracking.sync.sync", lambda *_arguments: 0)
+    monkeypatch.setattr("plylab.pipeline.tracking.sync.sync", lambda *_arguments: 0)
     with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as ours:  # it answers 501 to everything
         threading.Thread(target=ours.handle_request, daemon=True).start()
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{ours.server_port}")

@@ -3,7 +3,8 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from plylab.arena.agents import check_suits, make_agent
+from plylab.agents.base import check_suits, make_agent
+from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
 from plylab.arena.loop import name_line
 from plylab.arena.unbudgeted import announce_long_search
 from plylab.errors import IllegalError, InputError
@@ -11,7 +12,6 @@ from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.native.stopwatch import Stopwatch
 from plylab.search.trace import TracingSearcher
-from plylab.specs.agents import DICE_AGENTS, SEARCH_AGENTS, parse_agent
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plylab.arena.agents import Agent
+from plylab.agents.base import Agent
 from plylab.errors import IllegalError, InputError
 from plylab.games.protocol import Game, Move
 from plylab.search.result import SearchResult

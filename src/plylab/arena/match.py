@@ -8,7 +8,8 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-from plylab.arena.agents import Agent, make_agent
+from plylab.agents.base import Agent, make_agent
+from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, AgentSpec, Budget, parse_agent
 from plylab.arena.elo import estimate_elo
 from plylab.arena.loop import play_out
 from plylab.arena.openings import Opening, given_opening, listed_openings, random_openings
@@ -19,9 +20,8 @@ from plylab.arena.workers import in_order, usable_cores
 from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
+from plylab.limits import check_count, check_threads
 from plylab.seeds import derive_seed
-from plylab.specs.agents import DICE_AGENTS, SEARCH_AGENTS, AgentSpec, Budget, parse_agent
-from plylab.specs.limits import check_count, check_threads
 
 MAX_GAMES = 1_000_000
 _PLIES_OF_A_SMALL_GAME = 25

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plylab.arena.agents import make_agent
+from plylab.agents.base import make_agent
 from plylab.arena.loop import retrace
 from plylab.errors import InputError
 from plylab.games.protocol import Game, fits_compiled_code

@@ -9,21 +9,21 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from plylab.arena.agents import Agent, make_agent
-from plylab.arena.human import HumanAgent, QuitError, UndoError, instructions
+from plylab.agents.base import Agent, make_agent
+from plylab.agents.human import HumanAgent, QuitError, UndoError, instructions
+from plylab.agents.opponent import computer_player
+from plylab.agents.perfect import PerfectAgent
+from plylab.agents.spec import parse_agent
 from plylab.arena.loop import Step, play_out
-from plylab.arena.opponent import computer_player
-from plylab.arena.perfect import PerfectAgent
 from plylab.arena.unbudgeted import announce_long_search
 from plylab.errors import InputError
-from plylab.games import coin_pictures
 from plylab.games.checks.faults import fault_in
-from plylab.games.coins import Coins
+from plylab.games.coins import pictures as coin_pictures
+from plylab.games.coins.game import Coins
 from plylab.games.dice import DiceGame
 from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, WIN, Game
 from plylab.search.result import SearchResult
-from plylab.specs.agents import parse_agent
 
 _WIDTH_OFF_TERMINAL = 200
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from plylab.agents.spec import parse_agent
 from plylab.errors import InputError
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
+from plylab.games.solution import Solution
 from plylab.search.limits import MAX_NODES_TO_END
 from plylab.search.searcher import Searcher
 from plylab.search.to_the_end import TooLargeError
 from plylab.search.values import final_value, mate_in, moved_away
-from plylab.solvers.solution import Solution
-from plylab.specs.agents import parse_agent
 
 SOLVING_AGENT = parse_agent("table,hash=64")
 

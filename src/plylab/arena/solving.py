@@ -58,7 +58,11 @@ def solve(
 def make_solver(game: Game) -> Any:
     """Its `solve(position)` gives a `Solution`. A user's subclass may change the rules, so it is searched."""
     package = type(game).__module__.split(".")
-    if package[:2] == ["plylab", "games"] and find_spec(module := f"plylab.solvers.{package[2]}"):
+    if (
+        package[:2] == ["plylab", "games"]
+        and package[3:]
+        and find_spec(module := f"plylab.games.{package[2]}.solver")
+    ):
         return import_module(module).Solver(game)
     if game.has_dice:
         raise InputError(f"{game.name} has dice, so no outcome is certain. Use an agent such as star2:2")

@@ -3,12 +3,12 @@
 import logging
 from typing import Any
 
+from plylab.agents.spec import SEARCH_AGENTS, AgentSpec, Budget
 from plylab.games.protocol import Game
 from plylab.search.limits import MAX_NODES_TO_END
 from plylab.search.state import MAX_PLIES
 from plylab.search.techniques import techniques_of
 from plylab.search.to_the_end import needs_more_than
-from plylab.specs.agents import SEARCH_AGENTS, AgentSpec, Budget
 
 _log = logging.getLogger(__name__)
 _SMALL_TREE = 20_000  # the forecast runs low, so a search may take seconds from here on

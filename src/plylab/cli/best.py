@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from plylab.agents.spec import SEARCH_AGENTS, parse_agent
 from plylab.cli.common import GameArgument, JsonOption, MovesOption, PositionOption, SeedOption, show
-from plylab.specs.agents import SEARCH_AGENTS, parse_agent
 
 
 def command(

@@ -12,7 +12,7 @@ from plylab.cli.common import (
     progress_bar,
     show,
 )
-from plylab.specs.estimation import DEFECTS, METHODS, REWARDS, Tuning
+from plylab.perft.estimation.spec import DEFECTS, METHODS, REWARDS, Tuning
 from plylab.text import parse_count
 
 if TYPE_CHECKING:

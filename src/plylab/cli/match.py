@@ -19,8 +19,8 @@ from plylab.cli.common import (
     show,
 )
 from plylab.errors import InputError, PlylabError
+from plylab.games.registry import is_chess
 from plylab.paths import obstacle_to
-from plylab.specs.games import is_chess
 from plylab.text import parse_count, read_text, slug
 
 if TYPE_CHECKING:

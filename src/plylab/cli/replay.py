@@ -7,7 +7,7 @@ import typer
 
 from plylab.cli.common import JsonOption, show
 from plylab.errors import InputError
-from plylab.specs.limits import check_range
+from plylab.limits import check_range
 
 if TYPE_CHECKING:
     from plylab.arena.records import GameRecord

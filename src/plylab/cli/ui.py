@@ -9,6 +9,6 @@ def command(
     store: Annotated[Path, typer.Option(help="The config's tracking.store.")] = Path("mlflow.db"),
 ) -> None:
     """Browse the runs in MLflow's UI, on this machine only."""
-    from plylab.tracking.ui import serve_ui
+    from plylab.pipeline.tracking.ui import serve_ui
 
     serve_ui(store, port)

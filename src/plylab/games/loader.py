@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plylab.errors import choose
 from plylab.games.protocol import Game
-from plylab.specs.games import GAME_CLASSES
+from plylab.games.registry import GAME_CLASSES
 from plylab.text import split_spec
 
 
@@ -21,5 +21,6 @@ def load_game(spec: str | Path | Game) -> Game:
         game.name = str(spec)
         return game
     name = choose("game", name, GAME_CLASSES)
-    game_class: type[Game] = getattr(import_module(f"plylab.games.{name}"), GAME_CLASSES[name])
+    module, _, class_name = GAME_CLASSES[name].rpartition(".")
+    game_class: type[Game] = getattr(import_module(f"plylab.games.{module}"), class_name)
     return game_class.from_spec(argument, options)

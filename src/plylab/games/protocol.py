@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plylab.errors import IllegalError, InputError
-from plylab.native.positions import hook
 
 Move: TypeAlias = int
 MoveBuffer: TypeAlias = NDArray[np.int64]
@@ -38,18 +37,6 @@ class Position(Protocol):
 
     def evaluate(self, heuristic: int) -> int:
         """A guess at the value, within `MAX_EVALUATION` of 0. `heuristic` indexes `Game.heuristics`."""
-
-
-@hook
-def count_moves(position: Position, scratch: MoveBuffer) -> int:
-    """The number of legal moves. A game that can count them without listing them overrides this."""
-    return position.moves(scratch)
-
-
-@hook
-def is_over(position: Position, scratch: MoveBuffer) -> bool:
-    """Whether no move is left. A game with a quicker test overrides this."""
-    return count_moves(position, scratch) == 0
 
 
 class Game:

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 import chess
 
-from plylab.arena.uci_agent import move_names, uci_dialect
+from plylab.agents.spec import MAX_SECONDS
+from plylab.agents.uci import move_names, uci_dialect
 from plylab.errors import InputError, choose
-from plylab.games.chess import Board, Chess
+from plylab.games.chess.board import Board
+from plylab.games.chess.game import Chess
 from plylab.interop.notation import outside_board
 from plylab.interop.outside_perft import PROTOCOLS, Divide, OutsidePerft, connect
+from plylab.limits import check_count
 from plylab.perft.exact import exact_perft
-from plylab.specs.agents import MAX_SECONDS
-from plylab.specs.limits import check_count
 
 MAX_DEPTH = 20
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from plylab.errors import InputError
-from plylab.games.chess import Chess
-from plylab.games.connect4 import ConnectFour
+from plylab.games.chess.game import Chess
+from plylab.games.connect4.game import ConnectFour
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.interop.move_suite import asks_for_moves, check_moves

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plylab.errors import InputError
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.interop.suite import read_lines, warnings_located
 
 _FEN = re.compile(

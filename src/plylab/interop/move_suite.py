@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from plylab.arena.agents import Agent, make_agent
+from plylab.agents.base import Agent, make_agent
 from plylab.errors import InputError
-from plylab.games.chess import Board, Chess
+from plylab.games.chess.board import Board
+from plylab.games.chess.game import Chess
 from plylab.games.protocol import Move
 from plylab.interop.epd import read_record
 from plylab.interop.notation import write_moves

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import chess
 
-from plylab.arena.uci_agent import uci_dialect
-from plylab.games.chess import Board, Chess
+from plylab.agents.uci import uci_dialect
+from plylab.games.chess.board import Board
+from plylab.games.chess.game import Chess
 from plylab.games.protocol import Move
 
 _KING_TAKES_ROOK = Chess(chess960=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import Protocol, TypeAlias
 
-from plylab.arena.engine_process import EngineError, EngineExitedError, EngineProcess
+from plylab.agents.engine_process import EngineError, EngineExitedError, EngineProcess
 
 PROTOCOLS = ("auto", "uci", "perftree")
 Divide: TypeAlias = list[tuple[str, int]]

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from plylab.errors import InputError
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.games.protocol import Game
 from plylab.interop.epd import split_fen, split_operations
 from plylab.interop.suite import PASSED, SKIPPED, Line, SuiteResult, Verdict, run_suite

@@ -9,7 +9,7 @@ from plylab.arena.match import MatchResult
 from plylab.arena.records import GameRecord
 from plylab.errors import InputError
 from plylab.files import write_atomically
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
 from plylab.interop.notation import outside_board, outside_move
 

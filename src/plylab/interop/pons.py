@@ -9,8 +9,8 @@ from typing import NamedTuple
 from plylab.errors import InputError
 from plylab.games.connect4.board import Board
 from plylab.games.connect4.game import ConnectFour
+from plylab.games.connect4.solver import Solver
 from plylab.interop.suite import PASSED, SuiteResult, Verdict, read_lines, run_suite
-from plylab.solvers.connect4 import Solver
 
 _LINE = re.compile(r"(\S*[^\s,;])[\s,;]+([+-]?[0-9]{1,3})[,;]?")
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from plylab.games.hooks import traits_of
 from plylab.games.loader import load_game
-from plylab.games.protocol import Game, Move, MoveBuffer, is_over
+from plylab.games.protocol import Game
 from plylab.native.jit import kernel
 from plylab.native.memory import Words
-from plylab.native.positions import hook
 from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Progress
 from plylab.perft.exact import check_depth
@@ -32,12 +32,6 @@ class Breakdown:
     traits: dict[str, int]
     """How many of the sequences end in a move with each trait."""
     cpu_seconds: float
-
-
-@hook
-def traits_of(position: Any, move: Move, scratch: MoveBuffer) -> tuple[bool, ...]:
-    """What kind of move this is. A game with its own traits names them in `Game.trait_names`."""
-    return (is_over(position.play(move), scratch),)
 
 
 def perft_breakdown(

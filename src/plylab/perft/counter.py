@@ -10,12 +10,12 @@ import numpy as np
 
 from plylab.errors import InputError
 from plylab.games.protocol import Game
+from plylab.limits import check_threads
 from plylab.memory import require_memory
 from plylab.native.memory import CACHE_LINE_WORDS, Words, aligned_zeros
 from plylab.perft.kernel import NEXT_ROW, SIGNALS, STOP, WRAPPED, Workspace, count_rows
 from plylab.perft.rows import Rows, children_of
 from plylab.perft.table import ENTRY_BYTES, new_table
-from plylab.specs.limits import check_threads
 
 Progress: TypeAlias = Callable[[float], None]
 

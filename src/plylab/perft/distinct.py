@@ -10,7 +10,7 @@ from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Progress
 from plylab.perft.exact import check_depth
 from plylab.perft.frontier import MAX_FRONTIER_MB, Frontier, FrontierTooLargeError
-from plylab.published.perft import POSITIONS_BY_GAME
+from plylab.perft.published import POSITIONS_BY_GAME
 
 _FORECAST_MARGIN = 2
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
+from plylab.limits import check_count
 from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Counter, Progress
 from plylab.perft.forecast import refuse_if_too_long
 from plylab.perft.rows import as_rows, check_countable, children_of
-from plylab.specs.limits import check_count
 
 DEFAULT_HASH_MB = 256
 MAX_DEPTH = 1000

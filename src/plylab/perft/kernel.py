@@ -6,11 +6,10 @@ is exact as it stands, and `counter` rebuilds the others from several remainders
 
 from typing import Any, NamedTuple
 
-from plylab.games.protocol import MoveBuffer, count_moves
+from plylab.games.hooks import count_two_plies, without_counters
 from plylab.native.jit import kernel
 from plylab.native.memory import Words, prefetch, read_shared, take_ticket
-from plylab.native.positions import hook
-from plylab.perft.rows import Rows, load_position, without_counters
+from plylab.perft.rows import Rows, load_position
 from plylab.perft.table import MISSING, bucket_and_check, look_up, store
 
 # The words of `Workspace.signals`.
@@ -32,15 +31,6 @@ class Workspace(NamedTuple):
     """A row for each depth, like `buckets` and `checks`."""
     buckets: Rows
     checks: Rows
-
-
-@hook
-def count_two_plies(position: Any, moves: MoveBuffer, replies: MoveBuffer) -> int:
-    """perft(2), where nearly all the time goes. Both buffers are scratch space."""
-    total = 0
-    for index in range(position.moves(moves)):
-        total += count_moves(position.play(moves[index]), replies)
-    return total
 
 
 @kernel

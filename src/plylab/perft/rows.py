@@ -9,20 +9,14 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from plylab.errors import InputError
+from plylab.games.hooks import without_counters
 from plylab.games.protocol import Game, MoveBuffer
 from plylab.native.jit import INLINE_OPTIONS, inline, kernel
 from plylab.native.memory import Words
-from plylab.native.positions import hook
 
 Rows: TypeAlias = NDArray[np.int64]
 
 _BATCH_ROWS = 1 << 14  # small enough to stay in the processor's cache
-
-
-@hook
-def without_counters(position: Any) -> Any:
-    """The position with every field that cannot affect the legal moves, now or later, at a fixed value."""
-    return position
 
 
 def check_countable(game: Game) -> None:

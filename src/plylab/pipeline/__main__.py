@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from plylab.errors import PlylabError
+from plylab.pipeline.tables import StudyFiles
 from plylab.process import tune_process
-from plylab.tables import StudyFiles
 
 
 def try_games(*games: str) -> None:
@@ -31,21 +31,21 @@ def tabulate(results_dir: str, study: str, *job_files: str) -> None:
 
 
 def report(settings: str) -> None:
-    from plylab.config.load import validate
-    from plylab.report.build import build_report
+    from plylab.pipeline.config.load import validate
+    from plylab.pipeline.report.build import build_report
 
     build_report(validate(json.loads(settings)))
 
 
 def verify(checks: str) -> None:
-    from plylab.report.checks import require_all_passed
+    from plylab.pipeline.report.checks import require_all_passed
 
     require_all_passed(Path(checks))
 
 
 def track(store: str, results_dir: str, report: str, *studies: str) -> None:
-    from plylab.tracking.attempt import sync_or_postpone
-    from plylab.tracking.store import Store
+    from plylab.pipeline.tracking.attempt import sync_or_postpone
+    from plylab.pipeline.tracking.store import Store
 
     sync_or_postpone(Store.chosen(Path(store)), Path(results_dir), Path(report), studies)
 

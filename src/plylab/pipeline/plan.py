@@ -8,13 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from plylab.config.load import merge_files, validate
-from plylab.config.study import Job
 from plylab.neighbours import with_neighbours
+from plylab.pipeline.config.load import merge_files, validate
+from plylab.pipeline.config.study import Job
+from plylab.pipeline.tables import StudyFiles
+from plylab.pipeline.tracking.store import Store
 from plylab.sources import PACKAGE, module_file, source_digest
-from plylab.tables import StudyFiles
 from plylab.text import slug
-from plylab.tracking.store import Store
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,13 @@ class Plan:
         return [job.user_game for job in jobs if job.user_game and not Path(job.file).exists()]
 
     def report_code(self) -> str:
-        return source_digest(*(PACKAGE / "report").rglob("*.py"), *(PACKAGE / "report").rglob("*.j2"))
+        patterns = (
+            "pipeline/report/**/*.py",
+            "pipeline/report/**/*.j2",
+            "studies/*/report.py",
+            "studies/*/report/*.py",
+        )
+        return source_digest(*(file for pattern in patterns for file in PACKAGE.glob(pattern)))
 
     def path(self, *parts: str) -> str:
         return str(self.results_dir.joinpath(*parts))
@@ -70,7 +76,7 @@ class Plan:
     def _add(self, study: str, job: Job) -> str:
         """Plan `job` after those it needs. Return its file, whose name changes with all it depends on."""
         needs = [self._add(study, needed) for needed in job.needs]
-        code = self._code_digest(f"plylab.experiments.{study}", *job.uses)
+        code = self._code_digest(f"plylab.studies.{study}.jobs", *job.uses)
         order = json.dumps(
             {
                 "study": study,

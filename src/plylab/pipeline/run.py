@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from plylab.native.stopwatch import Stopwatch, compile_seconds
-from plylab.results import Result, read_result, write_result
+from plylab.pipeline.results import Result, read_result, write_result
 from plylab.sources import PACKAGE
 
 
 def run_job(order: dict[str, Any], output: Path, needs: list[Path]) -> None:
-    task = getattr(import_module(f"plylab.experiments.{order['study']}"), order["task"])
+    task = getattr(import_module(f"plylab.studies.{order['study']}.jobs"), order["task"])
     earlier = [read_result(file) for file in needs]
     offered = {"seed": order["seed"], "needs": [result.measurement for result in earlier]}
     wanted = {name: value for name, value in offered.items() if name in inspect.signature(task).parameters}

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from plylab.config.model import STUDIES
 from plylab.errors import PlylabError, choose
 from plylab.files import write_atomically
 from plylab.native.cache import cache_folder, clear_cache
+from plylab.pipeline.config.model import STUDIES
 
 
 def warm(studies: Sequence[str], *, clear: bool, say: Callable[[str], None]) -> None:
@@ -18,7 +18,7 @@ def warm(studies: Sequence[str], *, clear: bool, say: Callable[[str], None]) -> 
         clear_cache()
     for study in chosen:
         started = time.process_time()
-        import_module(f"plylab.experiments.{study}").warm()
+        import_module(f"plylab.studies.{study}.jobs").warm()
         say(f"{study:<12}{time.process_time() - started:6.1f} CPU s")
     say(f"The compiled code is in {cache_folder()}")
 

@@ -1,8 +1,8 @@
 """The one search behind every agent from `minimax` to `engine`. Switches in `state` add the techniques."""
 
+from plylab.games.hooks import in_check, is_sacrifice, pass_turn
 from plylab.games.protocol import DRAW, Position
 from plylab.native.jit import kernel
-from plylab.search.hooks import in_check, is_sacrifice, pass_turn
 from plylab.search.leaves import is_draw_by_rule, note_key, quiesce, stand
 from plylab.search.limits import count_move, visit
 from plylab.search.moves import list_moves, overlook, shuffle, take_next

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from plylab.agents.spec import DICE_AGENTS, AgentSpec, Budget
 from plylab.errors import InputError, choose
 from plylab.games.dice import DiceGame
 from plylab.games.protocol import LOSS, WIN, Game
@@ -20,7 +21,6 @@ from plylab.search.limits import MAX_NODES_TO_END, BrokenOffError, allow_only, s
 from plylab.search.result import SearchResult
 from plylab.search.star import ALL_MOVES, NOTE, Memory, best_value
 from plylab.search.state import COUNTERS, HORIZON, NO_MOVE, new_state
-from plylab.specs.agents import DICE_AGENTS, AgentSpec, Budget
 
 DEFAULT_HASH_MB = 8
 

@@ -1,8 +1,8 @@
 """Where the search ends: finished games, draws by rule, the evaluation, and quiescence."""
 
-from plylab.games.protocol import DRAW, MAX_EVALUATION, Position, is_over
+from plylab.games.hooks import captures, in_check, is_drawn, is_over, move_hint, reversible_plies, rough_value
+from plylab.games.protocol import DRAW, MAX_EVALUATION, Position
 from plylab.native.jit import inline, kernel
-from plylab.search.hooks import captures, in_check, is_drawn, move_hint, reversible_plies, rough_value
 from plylab.search.limits import count_move, visit
 from plylab.search.moves import list_moves, take_next
 from plylab.search.state import HORIZON, MAX_PAST, State, row

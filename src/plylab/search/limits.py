@@ -1,10 +1,10 @@
 """Counts nodes, and breaks a search off when its budget is spent, on `stop`, or on Ctrl-C."""
 
+from plylab.agents.spec import Budget
 from plylab.native.clock import nanoseconds
 from plylab.native.jit import inline, kernel
 from plylab.native.signals import run_signal_handlers
 from plylab.search.state import COUNTERS, Fields, State
-from plylab.specs.agents import Budget
 
 MAX_NODES_TO_END = 200_000_000
 """What a search with no budget may visit before it gives up."""

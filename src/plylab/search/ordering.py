@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from plylab.games.hooks import history_slot, move_hint
 from plylab.games.protocol import Move, Position
 from plylab.native.jit import inline
 from plylab.native.random import mix
-from plylab.search.hooks import history_slot, move_hint
 from plylab.search.leaves import evaluate, is_finished
 from plylab.search.state import HISTORY_SLOTS, NO_MOVE, State, row
 from plylab.search.table import MISSING, Table, bounds, find

@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from plylab.agents.spec import AgentSpec
 from plylab.errors import InputError
+from plylab.games.hooks import reversible_plies
 from plylab.games.protocol import Game
 from plylab.native.bits import word
 from plylab.native.jit import specialised
 from plylab.native.stopwatch import compiling
 from plylab.search.alphabeta import alphabeta
-from plylab.search.hooks import reversible_plies
 from plylab.search.leaves import note_key
 from plylab.search.state import HORIZON, MAX_PAST, NO_MOVE, SWITCHES, new_state
 from plylab.search.table import new_table
 from plylab.search.techniques import Techniques, techniques_of
 from plylab.search.variation import complete_variation
-from plylab.specs.agents import AgentSpec
 
 DEFAULT_HASH_MB = 32
 _MEGABYTE = 2**20

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from plylab.agents.spec import DICE_AGENTS, MAX_DEPTH, SEARCH_AGENTS, AgentSpec, Budget
 from plylab.errors import InputError, choose
 from plylab.games.protocol import Game
 from plylab.native.clock import THREAD_CPU_CLOCK, WALL_CLOCK
@@ -14,7 +15,6 @@ from plylab.search.root import Pass, Root
 from plylab.search.state import COUNTERS
 from plylab.search.to_the_end import TooLargeError, needs_more_than
 from plylab.search.values import mate_in
-from plylab.specs.agents import DICE_AGENTS, MAX_DEPTH, SEARCH_AGENTS, AgentSpec, Budget
 
 _NO_BUDGET = Budget()
 

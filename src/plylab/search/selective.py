@@ -5,9 +5,9 @@ Each rule is a gamble that usually pays. Margins are in hundredths of a pawn.
 
 import numpy as np
 
+from plylab.games.hooks import can_pass
 from plylab.games.protocol import Position
 from plylab.native.jit import inline
-from plylab.search.hooks import can_pass
 from plylab.search.state import NO_MOVE, State
 from plylab.search.values import INFINITY, is_decisive
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from plylab.agents.spec import ENGINE_SWITCHES, AgentSpec
 from plylab.games.protocol import Game
-from plylab.specs.agents import ENGINE_SWITCHES, AgentSpec
 
 _FORWARD_PRUNING = ("extensions", "null_move", "reductions", "futility")
 

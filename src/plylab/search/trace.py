@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
+from plylab.agents.spec import AgentSpec
 from plylab.errors import InputError
 from plylab.games.protocol import Game
 from plylab.search.alphabeta import alphabeta
@@ -17,7 +18,6 @@ from plylab.search.searcher import Searcher
 from plylab.search.state import NO_MOVE, State
 from plylab.search.table import Table
 from plylab.search.values import INFINITY, is_decisive, plies_to_end
-from plylab.specs.agents import AgentSpec
 
 MAX_TRACED_NODES = 2000
 _LEGEND = (

@@ -13,14 +13,14 @@ from plylab.perft.estimation.abreast import AbreastWalker
 from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.estimation.guide import Starts, guided_walks, new_guide
 from plylab.perft.estimation.policies import choose_leaf, make_policy
+from plylab.perft.estimation.spec import POLICIES, Tuning
 from plylab.perft.estimation.task import Task
 from plylab.perft.estimation.tree import leaves_of, new_tree, revise
 from plylab.perft.estimation.zones import CELLS, KINDS
 from plylab.perft.exact import exact_perft
+from plylab.perft.published import CHESS_DIVIDE_12, CHESS_PERFT, CONNECT4_PERFT
 from plylab.perft.rows import as_rows
-from plylab.published.estimates import SHAWUL_POLICIES, SHAWUL_VISITS
-from plylab.published.perft import CHESS_DIVIDE_12, CHESS_PERFT, CONNECT4_PERFT
-from plylab.specs.estimation import POLICIES, Tuning
+from plylab.studies.estimation.published import SHAWUL_POLICIES, SHAWUL_VISITS
 
 EAGER = Tuning(split_threshold=40)
 UNBIASED = [

@@ -10,7 +10,8 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from plylab.games.checks.faults import GameError, fault_in
 from plylab.games.dice import DicePosition
-from plylab.games.protocol import Game, Move, MoveBuffer, Position, count_moves, is_over
+from plylab.games.hooks import count_moves, is_over
+from plylab.games.protocol import Game, Move, MoveBuffer, Position
 from plylab.native.bits import word
 from plylab.native.complaints import plain_complaint
 from plylab.native.jit import kernel

@@ -15,15 +15,8 @@ from plylab.games.checks.declarations import MAX_LIMIT
 from plylab.games.checks.faults import GameError, fault_in
 from plylab.games.dice import DiceGame
 from plylab.games.groups import walks_abreast
-from plylab.games.protocol import (
-    MAX_EVALUATION,
-    OUTCOME_NAMES,
-    Game,
-    Move,
-    count_moves,
-    fits_compiled_code,
-    is_over,
-)
+from plylab.games.hooks import count_moves, is_over
+from plylab.games.protocol import MAX_EVALUATION, OUTCOME_NAMES, Game, Move, fits_compiled_code
 from plylab.native.bits import word
 from plylab.native.random import mix
 

@@ -19,7 +19,7 @@ from plylab.games.chess.moves import (
 from plylab.games.chess.perft_hooks import MOVE_TRAITS
 from plylab.games.chess.rules import FIFTY_MOVES, MAX_MOVES
 from plylab.games.protocol import DRAW, Game, Move
-from plylab.specs.games import CHESS_HEURISTICS
+from plylab.games.registry import CHESS_HEURISTICS
 
 _E1, _CORNERS = 4, (0, 7)
 

@@ -6,8 +6,8 @@ from plylab.games.chess.material import NAIVE_VALUES, USUAL_VALUES, loses_exchan
 from plylab.games.chess.moves import PAWN, QUEEN, is_en_passant, is_promotion, landing_piece, target_of
 from plylab.games.chess.rules import FIFTY_MOVES, Rules
 from plylab.games.protocol import MAX_EVALUATION, Move, MoveBuffer
+from plylab.games.registry import CHESS_HEURISTICS
 from plylab.native.bits import bit, lowest_index, popcount
-from plylab.specs.games import CHESS_HEURISTICS
 
 _FULL, _WEIGHTS = CHESS_HEURISTICS.index("full"), CHESS_HEURISTICS.index("weights")
 _ENDGAME_PIECES = 6

@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 from plylab.games.connect4.bitboards import Shape, column_cells, has_four, make_shape, playable
 from plylab.games.connect4.heuristics import evaluate
 from plylab.games.protocol import DRAW, LOSS, Move, MoveBuffer
+from plylab.games.registry import CONNECT4_STANDARD_SIZE
 from plylab.native.bits import Bitboard, popcount, wrapping_add
 from plylab.native.positions import position
-from plylab.specs.games import CONNECT4_STANDARD_SIZE
 
 STANDARD = make_shape(*CONNECT4_STANDARD_SIZE)
 

@@ -6,7 +6,7 @@ from plylab.errors import IllegalError, InputError
 from plylab.games.connect4.bitboards import make_shape
 from plylab.games.connect4.board import STANDARD, Board, empty_board
 from plylab.games.protocol import Game, Move
-from plylab.specs.games import CONNECT4_HEURISTICS, check_connect4_size, read_connect4_size
+from plylab.games.registry import CONNECT4_HEURISTICS, check_connect4_size, read_connect4_size
 
 _LAST_ONE_DIGIT_COLUMN = 9
 _LEAST_NODES_FROM_EMPTY = 2**28  # on the standard board, by any generic search

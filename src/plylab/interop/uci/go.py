@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from plylab.specs.agents import MAX_NODES, MAX_SECONDS, Budget
+from plylab.agents.spec import MAX_NODES, MAX_SECONDS, Budget
 
 MAX_DEPTH = 100
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft")

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from plylab.agents.spec import MAX_HASH_MB
 from plylab.errors import InputError, choose
-from plylab.specs.agents import MAX_HASH_MB
-from plylab.specs.limits import parse_within
+from plylab.limits import parse_within
 from plylab.text import parse_switch
 
 _MAX_OVERHEAD_MS = 5000

@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from plylab.agents.spec import AgentSpec, Budget
 from plylab.arena.loop import name_line
 from plylab.errors import InputError
-from plylab.games.chess import Board, Chess
+from plylab.games.chess.board import Board
+from plylab.games.chess.game import Chess
 from plylab.interop.uci.go import Go
 from plylab.interop.uci.options import Options
 from plylab.perft.exact import exact_perft
 from plylab.search.result import SearchResult
 from plylab.search.searcher import Searcher
-from plylab.specs.agents import AgentSpec, Budget
 
 
 class _StoppedError(Exception):

@@ -11,11 +11,11 @@ from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, TextIO
 
+from plylab.agents.spec import SEARCH_AGENTS, AgentSpec, Budget, parse_agent
 from plylab.errors import InputError, PlylabError, choose
+from plylab.games.registry import CHESS_HEURISTICS
 from plylab.interop.uci.go import Go
 from plylab.interop.uci.options import Options
-from plylab.specs.agents import SEARCH_AGENTS, AgentSpec, Budget, parse_agent
-from plylab.specs.games import CHESS_HEURISTICS
 
 if TYPE_CHECKING:
     from plylab.interop.uci.player import Player

@@ -11,12 +11,12 @@ from plylab.perft.estimation.batches import play_batches, replicates_for
 from plylab.perft.estimation.guide import SingleWalker, Walker
 from plylab.perft.estimation.pilot import train
 from plylab.perft.estimation.result import Tally, exact_tally
+from plylab.perft.estimation.spec import MIN_WALKS, MIN_WALKS_A_MOVE
 from plylab.perft.estimation.strata import Strata, grow_strata
 from plylab.perft.estimation.task import Task, pace
 from plylab.perft.estimation.walks import walk_from_each
 from plylab.perft.exact import DEFAULT_HASH_MB
 from plylab.perft.rows import as_rows, children_of
-from plylab.specs.estimation import MIN_WALKS, MIN_WALKS_A_MOVE
 
 _PROBE_WALKS = 2000
 _PROBE_SHARE = 0.05

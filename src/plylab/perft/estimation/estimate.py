@@ -11,15 +11,11 @@ from plylab.errors import InputError, choose
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.intervals import Mean
+from plylab.limits import check_count, check_range, check_threads
 from plylab.perft.estimation.best import estimate_best
 from plylab.perft.estimation.result import PerftEstimate, Tally, exact_tally
 from plylab.perft.estimation.rounds import in_rounds
-from plylab.perft.estimation.steering import steer
-from plylab.perft.estimation.task import Task, pace
-from plylab.perft.forecast import DAY
-from plylab.perft.rows import check_countable
-from plylab.seeds import derive_seed
-from plylab.specs.estimation import (
+from plylab.perft.estimation.spec import (
     MAX_DEPTH,
     MAX_SECONDS,
     MAX_WALKS,
@@ -32,7 +28,11 @@ from plylab.specs.estimation import (
     Tuning,
     is_biased,
 )
-from plylab.specs.limits import check_count, check_range, check_threads
+from plylab.perft.estimation.steering import steer
+from plylab.perft.estimation.task import Task, pace
+from plylab.perft.forecast import DAY
+from plylab.perft.rows import check_countable
+from plylab.seeds import derive_seed
 
 DEFAULT_WALKS = 10**6
 _FIRST_TRIAL_WALKS = 20_000

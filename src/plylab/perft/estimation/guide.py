@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.protocol import Move, MoveBuffer, Position, count_moves
+from plylab.games.hooks import DEAD_END, count_moves, move_traits, take_notes
+from plylab.games.protocol import Move, MoveBuffer, Position
 from plylab.native.jit import inline, kernel
 from plylab.native.memory import aligned_zeros, prefetch
-from plylab.native.positions import hook
-from plylab.native.random import advance, fraction, mix
+from plylab.native.random import advance, fraction
 from plylab.perft.estimation.task import Task, new_state
 from plylab.perft.rows import Rows, load_position
 
@@ -23,8 +23,6 @@ TRAITS = 4
 MIN_NOTES = 128
 """The notes have this many words, or `Game.max_moves` if that is more. They start as zeros."""
 ROW_ENTRIES = 128
-DEAD_END = 0xFFFF
-"""The third trait of a move that ends the game. Its weight starts at the least."""
 _ENTRIES_A_CACHE_LINE = 32
 _TABLE_BITS = range(16, 20)
 _STAGGER = 37 * _ENTRIES_A_CACHE_LINE
@@ -43,26 +41,6 @@ _RATE = 2.0
 """Half of an entry's lessons are a rival's, so this makes its steps those of a running mean."""
 _PRIOR_LESSONS = (40.0, 100.0, 20.0, 40.0)
 """The belief in a weight of 1, by trait. The second has many entries, each rarely seen."""
-
-
-@hook
-def take_notes(position: Position, notes: MoveBuffer) -> int:
-    """Work out, once for a position, what `move_traits` needs. Returns a hash of the position's kind.
-
-    Each kind of position has its own row of `ROW_ENTRIES` weights for the second trait.
-    """
-    return 0
-
-
-@hook
-def move_traits(position: Position, move: Move, notes: MoveBuffer) -> tuple[int, int, int, int]:
-    """Four numbers that moves of like effect on the tree's size have in common.
-
-    The second counts modulo `ROW_ENTRIES`, and the others modulo 2^16. By default they are the move, the
-    move with its number of replies, that number alone, and 0.
-    """
-    replies = count_moves(position.play(move), notes)
-    return mix(move), mix(mix(move) ^ replies), replies or DEAD_END, 0
 
 
 class Guide(NamedTuple):

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plylab.native.jit import inline, kernel
+from plylab.perft.estimation.spec import POLICIES, Tuning
 from plylab.perft.estimation.tree import ROOT
-from plylab.specs.estimation import POLICIES, Tuning
 
 Nodes: TypeAlias = NDArray[Any]
 Claims: TypeAlias = NDArray[np.float64]

@@ -14,6 +14,7 @@ from plylab.intervals import Mean
 from plylab.native.jit import kernel
 from plylab.perft.estimation.policies import Claims, Nodes, Policy, choose_leaf, make_policy
 from plylab.perft.estimation.result import MoveEstimate, Tally, pool
+from plylab.perft.estimation.spec import MIN_WALKS, Tuning
 from plylab.perft.estimation.task import PLIES_PER_CALL, Task
 from plylab.perft.estimation.tree import (
     MAX_NODES,
@@ -30,7 +31,6 @@ from plylab.perft.estimation.tree import (
     with_room,
 )
 from plylab.perft.estimation.walks import SUMS, walk_from_each
-from plylab.specs.estimation import MIN_WALKS, Tuning
 
 _GROWTH = 0.25
 """A round's walks, as a share of all before it."""

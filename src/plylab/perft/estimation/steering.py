@@ -14,6 +14,7 @@ from plylab.native.jit import kernel
 from plylab.native.random import advance, mix
 from plylab.perft.estimation.policies import Policy, choose_leaf, make_policy
 from plylab.perft.estimation.result import Tally
+from plylab.perft.estimation.spec import MAX_WALKS, Tuning
 from plylab.perft.estimation.task import PLIES_PER_CALL, Task, new_state
 from plylab.perft.estimation.tree import (
     MAX_NODES,
@@ -30,7 +31,6 @@ from plylab.perft.estimation.tree import (
 )
 from plylab.perft.estimation.walks import add_walk, walk
 from plylab.perft.rows import load_position
-from plylab.specs.estimation import MAX_WALKS, Tuning
 
 
 class _Limits(NamedTuple):

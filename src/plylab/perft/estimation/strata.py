@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.protocol import MoveBuffer, Position, count_moves
+from plylab.games.hooks import size_features
+from plylab.games.protocol import MoveBuffer, Position
 from plylab.native.jit import kernel
-from plylab.native.positions import hook
 from plylab.perft.estimation.guide import Floats
 from plylab.perft.estimation.task import Task
 from plylab.perft.estimation.walks import walk_from_each
@@ -24,19 +24,6 @@ _RIDGE = 3.0
 _MAX_SURPRISE = 3.0
 _MIN_SHARE = 0.02
 """No position is predicted to be smaller than this share of the average, so that all stay within reach."""
-
-
-@hook
-def size_features(position: Position, moves: MoveBuffer, replies: MoveBuffer, out: Floats) -> int:
-    """Write numbers, of about unit size, that the log of the tree's size is roughly linear in.
-
-    Returns how many there are. By default they are the logs of the moves and of the replies to them.
-    """
-    count, total = position.moves(moves), 0
-    for index in range(count):
-        total += count_moves(position.play(moves[index]), replies)
-    out[0], out[1] = np.log(1 + count), np.log(1 + total)
-    return 2
 
 
 @dataclass(frozen=True)

@@ -8,23 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.protocol import Move, MoveBuffer, Position, count_moves
-from plylab.native.bits import multiply_high
+from plylab.games.hooks import count_moves, draw_move
+from plylab.games.protocol import MoveBuffer, Position
 from plylab.native.jit import inline, kernel
-from plylab.native.positions import hook
 from plylab.native.random import advance, mix
 from plylab.perft.estimation.task import Task, new_state
 from plylab.perft.rows import load_position
 
 SUMS = np.dtype([("visits", np.int64), ("total", float), ("squares", float), ("largest", float)])
 """The values of the walks from one position, summed up."""
-
-
-@hook
-def draw_move(position: Position, bits: int, scratch: MoveBuffer) -> tuple[int, Move]:
-    """The number of moves, and one drawn evenly by these 64 random bits. A game need not list them."""
-    count = position.moves(scratch)
-    return count, scratch[np.uint64(multiply_high(bits, count))]
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The players: a name, its options and limits, and how each is made."""

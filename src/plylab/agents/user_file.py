@@ -1,0 +1,179 @@
+"""An agent from a user's file: one plain Python function, `choose(turn)`. See examples/my_agent.py."""
+
+import inspect
+import random
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from numbers import Integral
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from plylab.agents.spec import AgentSpec, Budget, parse_budget
+from plylab.errors import IllegalError, InputError, choose
+from plylab.games.checks.faults import plain_errors
+from plylab.games.protocol import Game, Move
+from plylab.neighbours import offer_neighbours
+from plylab.search.result import SearchResult
+from plylab.text import parse_count, parse_switch, read_text
+
+_PATIENCE_SECONDS = 30
+_SLOWDOWN_UNDER_LOAD = 10
+"""A time budget is CPU time, but patience runs on the wall clock, which also catches an agent that sleeps."""
+_OPTION_PARSERS: dict[type, Callable[[str], Any]] = {bool: parse_switch, int: parse_count, float: float}
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What a user's `choose` is given."""
+
+    game: Game
+    position: Any
+    moves: list[Move]
+    """The legal moves. There is at least one."""
+    history: tuple[Any, ...]
+    """The positions so far, ending with `position`."""
+    budget: Budget
+    """What `my_agent.py:4` or `my_agent.py:20ms` asks for. Keeping to it is up to the agent."""
+
+
+class _OutOfPatience(BaseException):
+    """Not an `Exception`, so that the agent's own handlers let it pass."""
+
+
+class UserAgent:
+    """Runs the file afresh for each game, with `random` and `numpy.random` seeded for each move."""
+
+    def __init__(self, game: Game, spec: AgentSpec) -> None:
+        self._game, self._spec = game, spec
+        self._file = str(Path(spec.name).expanduser().resolve())
+        if not Path(self._file).is_file():
+            raise InputError(f"there is no agent file {spec.name}")
+        options = dict(spec.options)
+        self._patience = _patience(options.pop("timeout", None), spec.budget)
+        with plain_errors(self._file):
+            self._code = compile(read_text(self._file), self._file, "exec", dont_inherit=True)
+        offer_neighbours(Path(self._file))
+        self._choose = self._load()
+        self._options = _typed_options(self._choose, options, spec.name)
+        self._used = False
+
+    def new_game(self) -> None:
+        if self._used:
+            self._choose, self._used = self._load(), False
+
+    def choose(self, history: Sequence[Any], seed: int) -> SearchResult:
+        position, self._used = history[-1], True
+        legal = self._game.legal_moves(position)
+        turn = Turn(self._game, position, list(legal), tuple(history), self._spec.budget)
+        with self._supervised(seed):
+            started = time.thread_time()
+            answer = self._choose(turn, **self._options)
+            seconds = time.thread_time() - started
+        result = answer if isinstance(answer, SearchResult) else SearchResult(answer)
+        return replace(result, move=self._legal(position, result.move, legal), cpu_seconds=seconds)
+
+    def close(self) -> None:
+        pass
+
+    def _load(self) -> Callable[..., Any]:
+        module = ModuleType(f"plylab_agent_{sha256(self._file.encode()).hexdigest()[:16]}")
+        module.__file__ = self._file
+        sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
+        with self._supervised(seed=0):
+            exec(self._code, vars(module))
+        function = vars(module).get("choose")
+        if not callable(function):
+            raise InputError(f"{self._spec.name} must define a function choose(turn) that returns a move")
+        return function
+
+    def _legal(self, position: Any, answer: Any, legal: list[Move]) -> Move:
+        if isinstance(answer, Integral) and answer in legal:
+            return int(answer)
+        if isinstance(answer, str):
+            try:
+                return self._game.parse_move(position, answer)
+            except InputError:
+                pass
+        raise IllegalError(
+            f"{self._spec.name}: choose() returned {answer!r}, which is neither one of turn.moves nor the "
+            f"name of a legal move, in this position:\n{self._game.render(position)}"
+        )
+
+    @contextmanager
+    def _supervised(self, seed: int) -> Iterator[None]:
+        # The file's own prints must not spoil --json.
+        with _seeded(seed), redirect_stdout(sys.stderr), plain_errors(self._file):
+            try:
+                with _alarm(self._patience):
+                    yield
+            except _OutOfPatience:
+                raise InputError(
+                    f"{self._spec.name} gave no answer within {self._patience:g} s. "
+                    f"If it needs longer, write {self._spec.name},timeout=600s"
+                ) from None
+
+
+def _patience(timeout: str | None, budget: Budget) -> float:
+    if timeout is None:
+        return _PATIENCE_SECONDS + _SLOWDOWN_UNDER_LOAD * (budget.seconds or 0)
+    seconds = parse_budget(timeout).seconds if timeout.lower().endswith("s") else None
+    if seconds is None:
+        raise InputError(f"timeout must be a time such as 600s, not {timeout!r}")
+    return seconds
+
+
+def _typed_options(function: Callable[..., Any], written: Mapping[str, str], file: str) -> dict[str, Any]:
+    """Each option is a keyword argument of `choose`, and is read as the type of that argument's default."""
+    signature = inspect.signature(function)
+    parameters = {name.lower(): parameter for name, parameter in [*signature.parameters.items()][1:]}
+    options = {}
+    for key, text in written.items():
+        parameter = parameters[choose(f"option of {file}", key.replace("-", "_"), [*parameters, "timeout"])]
+        try:
+            options[parameter.name] = _OPTION_PARSERS.get(type(parameter.default), str)(text)
+        except ValueError as error:
+            raise InputError(f"option {key} of {file}: {error}") from None
+    try:
+        signature.bind(None, **options)
+    except TypeError as error:
+        raise InputError(f"{file}: choose() must take a turn, then options with defaults ({error})") from None
+    return options
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    states = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():  # only the main thread gets signals
+        yield
+        return
+
+    def ring(*_signal: object) -> None:
+        raise _OutOfPatience
+
+    handler = signal.signal(signal.SIGALRM, ring)
+    earlier = signal.setitimer(signal.ITIMER_REAL, seconds, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *earlier)
+        signal.signal(signal.SIGALRM, handler)

@@ -1,1 +1,0 @@
-"""One module per study: the tasks its jobs run, and how their rows are summed up."""

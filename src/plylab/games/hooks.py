@@ -1,0 +1,178 @@
+"""Every optional method of a position, with its default. Call one as `name(position, ...)`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plylab.games.protocol import MAX_EVALUATION, Move, MoveBuffer, Position
+from plylab.native.bits import multiply_high
+from plylab.native.positions import hook
+from plylab.native.random import mix
+
+DEAD_END = 0xFFFF
+"""The third of `move_traits` for a move that ends the game. Its weight starts at the least."""
+
+# Rules. A game that has one of these rules is searched wrongly unless it says so.
+
+
+@hook
+def moves_again(position: Position, move: Move) -> bool:
+    """Whether the player who makes this move also makes the next, as in Kalah or Dots and Boxes.
+
+    Like every value, the outcome and evaluation of the position after the move are then that player's.
+    """
+    return False
+
+
+@hook
+def reversible_plies(position: Position) -> int:
+    """How many of the preceding positions could occur again. A repetition is a draw."""
+    return 0
+
+
+@hook
+def is_drawn(position: Position) -> bool:
+    """Whether a rule ends the game in a draw although moves are left."""
+    return False
+
+
+# Faster leaves, in search and perft.
+
+
+@hook
+def count_moves(position: Position, scratch: MoveBuffer) -> int:
+    """The number of legal moves. A game that can count them without listing them overrides this."""
+    return position.moves(scratch)
+
+
+@hook
+def is_over(position: Position, scratch: MoveBuffer) -> bool:
+    """Whether no move is left. A game with a quicker test overrides this."""
+    return count_moves(position, scratch) == 0
+
+
+# Quiescence, move ordering and forward pruning.
+
+
+@hook
+def captures(position: Position, out: MoveBuffer) -> int:
+    """Like `moves`, but only those that swing the evaluation. Quiescence plays them out.
+
+    A game that has this hook also gets `engine`'s forward pruning, whose margins take a pawn to be 100.
+    """
+    return 0
+
+
+@hook
+def move_hint(position: Position, move: Move) -> int:
+    """About what a promising capture takes, below 0 for a losing one, and 0 for a quiet move."""
+    return 0
+
+
+@hook
+def is_sacrifice(position: Position, move: Move) -> bool:
+    """Whether the move, quiet or not, seems to give material away."""
+    return False
+
+
+@hook
+def rough_value(position: Position, heuristic: int) -> tuple[int, int]:
+    """A quick part of `evaluate`, and the most that one move is likely to change the rest.
+
+    Where these suffice, `engine` does not evaluate.
+    """
+    return 0, 4 * MAX_EVALUATION
+
+
+@hook
+def history_slot(position: Position, move: Move) -> int:
+    """A number shared by moves that tend to be good together. It counts modulo `HISTORY_SLOTS`."""
+    return mix(move)
+
+
+@hook
+def in_check(position: Position) -> bool:
+    """Whether the mover faces a threat that must be answered, so that the evaluation means little."""
+    return False
+
+
+@hook
+def can_pass(position: Position) -> bool:
+    """Whether some move is almost sure to be better than none, as the null move assumes."""
+    return False
+
+
+@hook
+def pass_turn(position: Position) -> Any:
+    """The same position with the other side to move."""
+    return position
+
+
+# Exact perft.
+
+
+@hook
+def count_two_plies(position: Any, moves: MoveBuffer, replies: MoveBuffer) -> int:
+    """perft(2), where nearly all the time goes. Both buffers are scratch space."""
+    total = 0
+    for index in range(position.moves(moves)):
+        total += count_moves(position.play(moves[index]), replies)
+    return total
+
+
+@hook
+def without_counters(position: Any) -> Any:
+    """The position with every field that cannot affect the legal moves, now or later, at a fixed value."""
+    return position
+
+
+@hook
+def traits_of(position: Any, move: Move, scratch: MoveBuffer) -> tuple[bool, ...]:
+    """What kind of move this is. A game with its own traits names them in `Game.trait_names`."""
+    return (is_over(position.play(move), scratch),)
+
+
+# Estimated perft.
+
+
+@hook
+def draw_move(position: Position, bits: int, scratch: MoveBuffer) -> tuple[int, Move]:
+    """The number of moves, and one drawn evenly by these 64 random bits. A game need not list them."""
+    count = position.moves(scratch)
+    return count, scratch[np.uint64(multiply_high(bits, count))]
+
+
+@hook
+def take_notes(position: Position, notes: MoveBuffer) -> int:
+    """Work out, once for a position, what `move_traits` needs. Returns a hash of the position's kind.
+
+    Each kind of position has its own row of `ROW_ENTRIES` weights for the second trait.
+    """
+    return 0
+
+
+@hook
+def move_traits(position: Position, move: Move, notes: MoveBuffer) -> tuple[int, int, int, int]:
+    """Four numbers that moves of like effect on the tree's size have in common.
+
+    The second counts modulo `ROW_ENTRIES`, and the others modulo 2^16. By default they are the move, the
+    move with its number of replies, that number alone, and 0.
+    """
+    replies = count_moves(position.play(move), notes)
+    return mix(move), mix(mix(move) ^ replies), replies or DEAD_END, 0
+
+
+@hook
+def size_features(
+    position: Position, moves: MoveBuffer, replies: MoveBuffer, out: NDArray[np.float64]
+) -> int:
+    """Write numbers, of about unit size, that the log of the tree's size is roughly linear in.
+
+    Returns how many there are. By default they are the logs of the moves and of the replies to them.
+    """
+    count, total = position.moves(moves), 0
+    for index in range(count):
+        total += count_moves(position.play(moves[index]), replies)
+    out[0], out[1] = np.log(1 + count), np.log(1 + total)
+    return 2

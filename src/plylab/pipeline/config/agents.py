@@ -1,0 +1,33 @@
+"""What the studies ask of an agent: a budget that ends in reasonable time, and the code that it needs."""
+
+from collections.abc import Mapping
+
+from plylab.agents.spec import AGENT_CLASSES, DICE_AGENTS, SEARCH_AGENTS, parse_agent
+from plylab.errors import InputError
+from plylab.pipeline.config.fields import user_files
+
+MAX_DEPTH = 20
+MAX_MINIMAX_DEPTH = 9
+_DEPTHS = {"minimax": MAX_MINIMAX_DEPTH}
+_MAX_SECONDS = 1
+_MAX_NODES = 10**7
+
+
+def affordable(agent: str, depths: Mapping[str, int] = _DEPTHS) -> str:
+    """Refuse a search whose budget is missing or too large. `depths` has the limits below `MAX_DEPTH`."""
+    spec = parse_agent(agent)
+    deepest, budget = depths.get(spec.name, MAX_DEPTH), spec.budget
+    limits = ((budget.depth, deepest), (budget.seconds, _MAX_SECONDS), (budget.nodes, _MAX_NODES))
+    searches = spec.name in (*SEARCH_AGENTS, *DICE_AGENTS)
+    if searches and not any(given and given <= most for given, most in limits):
+        raise InputError(
+            f"{agent} needs a budget of at most depth {deepest}, {_MAX_SECONDS}s or {_MAX_NODES}n"
+        )
+    return agent
+
+
+def agent_code(*agents: str) -> tuple[str, ...]:
+    """For `Job.uses`: the code that these agents load by name."""
+    kinds = ["file" if spec.is_file else spec.name for spec in map(parse_agent, agents)]
+    modules = [AGENT_CLASSES[kind].rpartition(".")[0] for kind in kinds if kind in AGENT_CLASSES]
+    return (*modules, *user_files(*agents))

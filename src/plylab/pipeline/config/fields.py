@@ -1,0 +1,94 @@
+"""Field types that read values as people type them. The config's scalars all arrive as text."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator
+
+from plylab.agents.spec import parse_agent
+from plylab.errors import InputError, choose
+from plylab.text import parse_count, parse_size, split_spec
+
+Item = TypeVar("Item")
+MAX_LIST_ENTRIES = 200
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, dict) and len(value) == 1:  # YAML reads `minimax: 4` as a mapping
+        [(name, argument)] = value.items()
+        return f"{name}:{argument}" if argument else name
+    if isinstance(value, dict):
+        raise InputError("expected one value, not a block of keys. In a list, start each line with a dash")
+    if isinstance(value, list):
+        raise InputError("expected one value, not a list")
+    if value is None:
+        raise InputError("the value is missing")
+    return str(value)
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):  # a list without its brackets, unless the comma marks thousands
+        value = [entry for entry in re.split(r",(?!\d{3}\b)", value) if entry.strip()]
+    entries: list[Any] = []
+    for entry in value if isinstance(value, list | tuple) else [] if value is None else [value]:
+        if entries and isinstance(entry, str) and re.match(r"\s*[A-Za-z][\w-]*\s*=", entry):
+            entries[-1] = f"{_as_text(entries[-1])},{entry}"  # an option, cut off at its comma
+        else:
+            entries.append(entry)
+    if len(entries) > MAX_LIST_ENTRIES:
+        raise InputError(f"a list may have at most {MAX_LIST_ENTRIES} entries")
+    return entries
+
+
+def _without_repeats(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(entry for index, entry in enumerate(entries) if entry not in entries[:index])
+
+
+def _as_real(value: Any) -> Any:
+    try:
+        return parse_count(str(value))  # for `10^2`, which pydantic does not read
+    except InputError:
+        return value
+
+
+def _from_text(parse: Callable[[str], Any]) -> BeforeValidator:
+    return BeforeValidator(lambda value: parse(_as_text(value)))
+
+
+Text: TypeAlias = Annotated[str, _from_text(str.strip)]
+Count: TypeAlias = Annotated[int, _from_text(parse_count)]
+"""Give each one limits, with `Field(ge=..., le=...)`."""
+Real: TypeAlias = Annotated[float, BeforeValidator(_as_real)]
+Size: TypeAlias = Annotated[tuple[int, int], _from_text(parse_size)]
+Many: TypeAlias = Annotated[tuple[Item, ...], BeforeValidator(_as_list), AfterValidator(_without_repeats)]
+"""A list. One value stands for a list of one, and a repeated entry counts once."""
+
+
+def one_of(kind: str, choices: Sequence[str]) -> BeforeValidator:
+    """For `Annotated[str, one_of("policy", POLICIES)]`."""
+    return _from_text(lambda name: choose(kind, name, choices))
+
+
+def agent_among(names: Sequence[str], heuristics: Sequence[str] = ()) -> BeforeValidator:
+    """For `Annotated[str, agent_among(...)]`: one of these built-in agents, or a user's file."""
+
+    def check(text: str) -> str:
+        spec = parse_agent(text)
+        if not user_files(text):
+            choose("agent for this study", spec.name, names)
+            if heuristics:
+                spec.heuristic(heuristics)
+        return spec.text
+
+    return _from_text(check)
+
+
+def user_files(*specs: str) -> tuple[str, ...]:
+    """The users' Python files among these games and agents, for `Job.uses`. Each must exist."""
+    files = tuple(name for name, _, _ in map(split_spec, specs) if name.lower().endswith(".py"))
+    for file in files:
+        if not Path(file).is_file():
+            raise InputError(f"there is no file {file}")
+    return files

@@ -1,1 +1,0 @@
-"""Exact solvers, each for one game."""

@@ -1,0 +1,98 @@
+"""Where to bite on every Chomp board, and how a player fares who overlooks moves."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from plylab.agents.base import make_agent
+from plylab.agents.perfect import PerfectAgent
+from plylab.agents.spec import parse_agent
+from plylab.arena.loop import play_out
+from plylab.arena.search_solver import SearchSolver
+from plylab.games.chomp.game import Chomp
+from plylab.games.chomp.openings import openings
+from plylab.games.protocol import WIN
+from plylab.pipeline.results import Measurement, Row, Tables
+from plylab.seeds import derive_seed
+
+_OPPONENTS = ("perfect", "random")
+
+
+def sieve(rows: int, columns: int) -> Measurement:
+    found = openings(rows, columns)
+    table = [
+        _board(board.rows, board.columns, board.winning_moves)
+        | {"positions": board.positions, "p_positions": board.p_positions}
+        for board in found
+    ]
+    metrics: dict[str, float] = {
+        "p_positions": found[-1].p_positions,
+        "most_winning_moves": max(len(board.winning_moves) for board in found),
+    }
+    squares = [(board.rows, float(board.p_positions)) for board in found if board.rows == board.columns]
+    return Measurement({"chomp": table}, metrics, {"p_positions_of_squares": squares})
+
+
+def search(rows: int, columns: int) -> Measurement:
+    """The same answers from the generic search, which knows nothing of the sieve."""
+    table = []
+    for height in range(1, rows + 1):
+        for width in range(height, columns + 1):
+            game = Chomp(height, width)
+            solution = SearchSolver(game).solve(game.start)
+            winning = solution.best_moves if solution.outcome == WIN else ()
+            table.append(_board(height, width, [divmod(move, width) for move in sorted(winning)]))
+    return Measurement({"search": table}, {"boards": len(table)})
+
+
+def weakened(rows: int, columns: int, ignore: float, games: int, seed: int) -> Measurement:
+    """The weakened player moves first, and so starts every game with a win in hand."""
+    game = Chomp(rows, columns)
+    player = PerfectAgent(game, parse_agent(f"perfect,ignore={ignore:.12f}"))
+    table: list[Row] = []
+    for opponent in _OPPONENTS:
+        agents, wins = (player, make_agent(game, opponent)), 0
+        for number in range(games):
+            *_, last = play_out(game, agents, [game.start], derive_seed(seed, ignore, opponent, number))
+            wins += last.player == 1  # the opponent ate the poison
+        table.append(
+            {
+                "rows": rows,
+                "columns": columns,
+                "ignore": ignore,
+                "opponent": opponent,
+                "games": games,
+                "wins": wins,
+            }
+        )
+    return Measurement(
+        {"weakened": table}, {f"wins_against_{row['opponent']}": row["wins"] / games for row in table}
+    )
+
+
+def summarize(tables: Tables) -> Tables:
+    """One row a board. Sieves of unlike heights rank positions differently, so they check each other."""
+    by_board: dict[tuple[int, int], list[Row]] = defaultdict(list)
+    for row in tables["chomp"]:
+        by_board[row["rows"], row["columns"]].append(row)
+    return {
+        "chomp": [
+            rows[0] | {"sieves": len(rows), "sieves_agree": all(row == rows[0] for row in rows)}
+            for _, rows in sorted(by_board.items())
+        ]
+    }
+
+
+def warm() -> None:
+    sieve(2, 2)
+    search(2, 2)
+
+
+def _board(rows: int, columns: int, winning_moves: Iterable[tuple[int, int]]) -> Row:
+    moves = [f"{row} {column}" for row, column in winning_moves]
+    return {
+        "rows": rows,
+        "columns": columns,
+        "first_player_wins": bool(moves),
+        "winning_move_count": len(moves),
+        "winning_moves": ", ".join(moves),
+    }

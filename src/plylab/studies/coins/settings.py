@@ -1,0 +1,39 @@
+"""Settings of the coin study."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from plylab.games.impartial import MAX_COINS, MAX_MISERE_COINS
+from plylab.pipeline.config.fields import Count, Many
+from plylab.pipeline.config.study import Job, Settings, Study
+
+_SEARCH_MEMORY_MB = 1000
+
+
+class SearchLimits(Settings):
+    """The largest ring that each agent searches."""
+
+    minimax: Annotated[Count, Field(ge=0, le=12)] = 10
+    alphabeta: Annotated[Count, Field(ge=0, le=13)] = 11
+    table: Annotated[Count, Field(ge=0, le=23)] = 20
+
+
+class CoinsStudy(Study):
+    tables = ("coins", "rows", "periods", "search")
+
+    takes: Many[Annotated[Count, Field(ge=1, le=100)]] = (3, 2)
+    largest_ring: Annotated[Count, Field(ge=1, le=MAX_COINS)] = 1000
+    longest_row: Annotated[Count, Field(ge=1, le=10**5)] = 10**4
+    misere_to: Annotated[Count, Field(ge=0, le=MAX_MISERE_COINS)] = 30
+    search_to: SearchLimits = SearchLimits()
+
+    def jobs(self) -> Iterator[Job]:
+        sizes = self.model_dump(include={"largest_ring", "longest_row", "misere_to"})
+        for take in self.takes:
+            yield Job("tabulate", f"take up to {take}", {"take": take, **sizes})
+        for agent, largest in self.search_to:
+            if self.takes and largest:
+                params = {"agent": agent, "take": self.takes[0], "largest": largest}
+                yield Job("search", f"search by {agent}", params, memory_mb=_SEARCH_MEMORY_MB)

@@ -1,0 +1,174 @@
+"""The Connect Four study: round robins at equal depth and equal time, a ladder of depths, search costs."""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from math import prod
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent, parse_budget
+from plylab.errors import InputError
+from plylab.games.registry import CONNECT4_HEURISTICS, check_connect4_size
+from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable, agent_code
+from plylab.pipeline.config.fields import Count, Many, Size, Text, agent_among, one_of
+from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
+from plylab.studies.solver.settings import MAX_SOLVED_CELLS
+
+TECHNIQUES = {
+    "alphabeta": ("pruning", "minimax"),
+    "table": ("the table", "alphabeta"),
+    "deepening": ("deepening", "table"),
+    "ordered": ("ordering", "deepening"),
+    "pvs": ("NegaScout's null windows", "ordered"),
+    "mtdf": ("MTD(f)", "ordered"),
+}
+"""What each agent adds, and to which."""
+FIVE_AGENTS = ("minimax", "alphabeta", "table", "deepening", "ordered")
+LADDER, LINKS, ORDERING, HEURISTICS, OVERALL = "ladder", "links", "ordering", "heuristics", "overall"
+"""Values of the `tournament` column. The round robins go by their budgets."""
+
+_LINK_DEPTHS = (6, 8)
+
+
+def _time_limit(text: str) -> str:
+    seconds = parse_budget(text).seconds
+    if seconds is None or not 0.0001 <= seconds <= 1:
+        raise InputError(f"a time limit is from 0.1ms to 1s a move, with its unit, not {text!r}")
+    return f"{1000 * seconds:g}ms"
+
+
+def _takes_budget(agent: str) -> bool:
+    spec = parse_agent(agent)
+    return spec.name in SEARCH_AGENTS and spec.budget == Budget()
+
+
+def _without_budget(agent: str) -> str:
+    if not _takes_budget(agent):
+        raise InputError(f"expected a built-in search without a budget, such as ordered, not {agent!r}")
+    return agent
+
+
+def _unless_open(agent: str) -> str:
+    return agent if _takes_budget(agent) else affordable(agent)
+
+
+def _fitting(size: tuple[int, int]) -> tuple[int, int]:
+    check_connect4_size(*size)
+    return size
+
+
+_Depth = Annotated[Count, Field(ge=1, le=MAX_DEPTH)]
+_Games = Annotated[Count, Field(ge=1, le=10_000)]
+_Time = Annotated[Text, AfterValidator(_time_limit)]
+_Entrant = Annotated[
+    str, agent_among((*SEARCH_AGENTS, "random", "perfect"), CONNECT4_HEURISTICS), AfterValidator(_unless_open)
+]
+_Search = Annotated[str, agent_among(SEARCH_AGENTS, CONNECT4_HEURISTICS), AfterValidator(_without_budget)]
+
+
+def with_budget(agent: str, budget: object) -> str:
+    """`ordered,eval=lines` at 4 is `ordered:4,eval=lines`. Any other kind of agent stays as it is."""
+    name, comma, options = agent.partition(",")
+    return f"{name}:{budget}{comma}{options}" if _takes_budget(agent) else agent
+
+
+class Ladder(Settings):
+    agent: _Search = "ordered"
+    depths: Many[_Depth] = (2, 3, 4, 5, 6, 7)
+    games: _Games = 200
+
+
+class Ordering(Settings):
+    times: Many[_Time] = ("1ms",)
+    games: _Games = 600
+
+
+class Heuristics(Settings):
+    names: Many[Annotated[str, one_of("heuristic", CONNECT4_HEURISTICS[:-1])]] = CONNECT4_HEURISTICS[:-1]
+    depth: _Depth = 4
+    games: _Games = 200
+
+
+class Positions(Settings):
+    agents: Many[_Search] = (*FIVE_AGENTS, "pvs", "mtdf")
+    count: Annotated[Count, Field(ge=1, le=2000)] = 30
+    max_depth: _Depth = 12
+    max_nodes: Annotated[Count, Field(ge=1, le=10**8)] = 200_000
+
+
+class Connect4Study(Study):
+    tables = ("matches", "costs", "ratings", "positions", "games")
+
+    board: Annotated[Size, AfterValidator(_fitting)] = "7x6"  # type: ignore[assignment]  # read as typed
+    agents: Many[_Entrant] = FIVE_AGENTS
+    depths: Many[_Depth] = (4,)
+    times: Many[_Time] = ("1ms",)
+    games: _Games = 100
+    ladder: Ladder = Ladder()
+    ordering: Ordering = Ordering()
+    heuristics: Heuristics = Heuristics()
+    positions: Positions = Positions()
+
+    @model_validator(mode="after")
+    def _check_limits(self) -> Self:
+        solves = any(parse_agent(agent).name == "perfect" for agent in self.agents)
+        if solves and prod(self.board) > MAX_SOLVED_CELLS:
+            raise InputError(f"perfect would take too long on a board of over {MAX_SOLVED_CELLS} cells")
+        players = [with_budget(agent, depth) for agent in self.agents for depth in (*self.depths, 1)]
+        players += [with_budget(self.ladder.agent, depth) for depth in self.ladder.depths]
+        for spec in map(parse_agent, players):
+            if spec.name == "minimax" and (spec.budget.depth or 0) > MAX_MINIMAX_DEPTH:
+                raise InputError(
+                    f"{spec.text} would take hours: minimax may search {MAX_MINIMAX_DEPTH} plies at most. "
+                    "Take it out of the agents, or put greater depths on the ladder"
+                )
+        return self
+
+    def jobs(self) -> Iterator[Job]:
+        yield from self._ladder()
+        for budget in (*self.depths, *self.times):
+            for second, first in combinations_with_replacement(self.entrants(budget), 2):
+                yield self._matches(str(budget), first, [second], self.games)
+        for time in self.ordering.times:
+            yield self._matches(ORDERING, f"ordered:{time}", [f"deepening:{time}"], self.ordering.games)
+        for name in self.heuristics.names:
+            agent = f"ordered:{self.heuristics.depth},eval="
+            yield self._matches(HEURISTICS, agent + name, [agent + "constant"], self.heuristics.games)
+        for agent in self.positions.agents:
+            params = self.positions.model_dump(exclude={"agents"}) | {"agent": agent}
+            yield self._job("search_positions", f"positions: {agent}", params)
+
+    def entrants(self, budget: object) -> list[str]:
+        """A round robin's agents, in an order that does not depend on the config's: simplest first."""
+
+        def rank(agent: str) -> tuple[int, str]:
+            name = parse_agent(agent).name
+            return SEARCH_AGENTS.index(name) if name in SEARCH_AGENTS else len(SEARCH_AGENTS), agent
+
+        return sorted({with_budget(agent, budget) for agent in self.agents}, key=rank)
+
+    def _ladder(self) -> Iterator[Job]:
+        """Each depth meets the two below it. Links put the other round robins on the ladder's scale."""
+        agent, games = self.ladder.agent, self.ladder.games
+        rungs = [depth for depth in self.ladder.depths if depth > 1]
+        for depth in rungs:
+            below = [with_budget(agent, lower) for lower in (depth - 1, depth - 2) if lower]
+            yield self._matches(LADDER, with_budget(agent, depth), below, games)
+        for budget in (*self.depths, *self.times) if rungs and agent in self.agents else ():
+            if budget not in (1, *rungs):
+                opponents = [with_budget(agent, depth) for depth in _LINK_DEPTHS if depth != budget]
+                yield self._matches(LINKS, with_budget(agent, budget), opponents, self.games)
+
+    def _matches(self, tournament: str, agent: str, opponents: list[str], games: int) -> Job:
+        name = f"{tournament_title(tournament)}: {agent} vs {' and '.join(opponents)}"
+        params = {"tournament": tournament, "agent": agent, "opponents": opponents, "games": games}
+        return self._job("play_matches", name, params, agent_code(agent, *opponents))
+
+    def _job(self, task: str, name: str, params: dict[str, Any], uses: tuple[str, ...] = ()) -> Job:
+        board = "{}x{}".format(*self.board)
+        return Job(task, name, {**params, "board": board}, uses=uses, minutes=SLOW_JOB_MINUTES)
+
+
+def tournament_title(tournament: str) -> str:
+    return f"depth {tournament}" if tournament.isdigit() else tournament

@@ -1,0 +1,57 @@
+"""Settings of the dice study: what Star1 and Star2 save in backgammon, and how well the agents play."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from plylab.agents.spec import DICE_AGENTS
+from plylab.pipeline.config.agents import affordable, agent_code
+from plylab.pipeline.config.fields import Count, Many, agent_among
+from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
+
+_POSITIONS_PER_JOB = 12
+_DEEPEST = {"expectimax": 4, "star1": 4, "star2": 5, "engine": 5}
+
+
+class Depths(Settings):
+    """How many moves deep each agent searches, at most."""
+
+    expectimax: Annotated[Count, Field(ge=0, le=_DEEPEST["expectimax"])] = 3
+    star1: Annotated[Count, Field(ge=0, le=_DEEPEST["star1"])] = 3
+    star2: Annotated[Count, Field(ge=0, le=_DEEPEST["star2"])] = 4
+
+
+_Player = Annotated[
+    str,
+    agent_among((*DICE_AGENTS, "engine", "random"), heuristics=("fitted",)),
+    AfterValidator(lambda agent: affordable(agent, _DEEPEST)),
+]
+
+
+class DiceStudy(Study):
+    tables = ("dice", "bear_offs", "matches")
+
+    positions: Annotated[Count, Field(ge=1, le=1000)] = 6
+    depths: Depths = Depths()
+    ladder: Many[_Player] = ("random", "star2:1", "star2:2")
+    games: Annotated[Count, Field(ge=1, le=100_000)] = 200
+
+    def jobs(self) -> Iterator[Job]:
+        yield Job("bear_off", "bear-offs")
+        for depth in range(1, max(deepest for _, deepest in self.depths) + 1):
+            agents = [agent for agent, deepest in self.depths if depth <= deepest]
+            for first in range(0, self.positions, _POSITIONS_PER_JOB):
+                stop = min(first + _POSITIONS_PER_JOB, self.positions)
+                params = {"depth": depth, "agents": agents, "first": first, "stop": stop}
+                name = f"depth {depth}, positions {first + 1} to {stop}"
+                yield Job("search", name, params, minutes=SLOW_JOB_MINUTES)
+        for opponent, agent in pairwise(self.ladder):
+            yield Job(
+                "match",
+                f"{agent} against {opponent}",
+                {"agent": agent, "opponent": opponent, "games": self.games},
+                uses=agent_code(agent, opponent),
+                minutes=SLOW_JOB_MINUTES,
+            )

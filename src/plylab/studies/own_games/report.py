@@ -1,0 +1,131 @@
+"""Tic-tac-toe, and the games that the config lists."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal, check_estimate
+from plylab.pipeline.report.prose import code, listing, plus_minus
+from plylab.pipeline.report.style import BLUE, COLOURS, GREY, label, new_figure, whole_ticks
+from plylab.studies.own_games.published import COUNTS, SOURCE
+from plylab.studies.own_games.settings import OwnGamesStudy
+
+TITLE = "Tic-tac-toe and games of your own"
+INTRO = (
+    "The same searches run on any game. Tic-tac-toe is small enough to test them on every position, and "
+    "any other game can be added as one Python file."
+)
+
+_GAMES_DESCRIBED = 4
+_TRUSTED_RELATIVE_ERROR = 0.1  # beyond it, few walks get that deep and the standard error is itself a guess
+_WINNERS = {"win": "a first-player win", "loss": "a second-player win", "draw": "a draw"}
+
+
+def section(tables: Frames, settings: OwnGamesStudy) -> Section:
+    games, sizes, plies, variants = (tables[name] for name in settings.tables)
+    if len(variants):
+        yield _agreement(plies, variants)
+        yield from check_equal("Tic-tac-toe's counts", SOURCE, COUNTS, plies.sum().to_dict())
+        by_variant = variants.set_index("variant")
+        expected, found = by_variant.positions.to_dict(), by_variant.agreed.to_dict()
+        yield from check_equal(
+            "Tic-tac-toe: positions that each variant gets right", "plain minimax", expected, found
+        )
+    if len(games):
+        yield _survey(games, sizes, settings)
+    if len(sizes):
+        trusted = (sizes.std_error > 0) & (sizes.std_error < _TRUSTED_RELATIVE_ERROR * sizes.estimate)
+        for _, row in sizes[trusted & sizes["count"].notna()].groupby("game", sort=False).tail(1).iterrows():
+            what = f"{row.game}: estimate of perft({row.depth})"
+            yield check_estimate(what, "the exact count", float(row["count"]), row.estimate, row.std_error)
+
+
+def _agreement(plies: pd.DataFrame, variants: pd.DataFrame) -> Answer:
+    figure, [axes] = new_figure(height=1.2 + 0.3 * len(variants))
+    nodes = variants.nodes_from_start
+    axes.plot(nodes, variants.variant, "o", color=BLUE)
+    for place, count in enumerate(nodes):
+        axes.annotate(f"{count:,}", (count, place), (7, 0), textcoords="offset points", va="center", size=9)
+    axes.set(xscale="log", xlim=(nodes.min() / 2, 3 * nodes.max()), ylim=(len(nodes) - 0.5, -0.5))
+    axes.set(title="What each search spends on the empty board", xlabel="Nodes to solve it")
+    axes.grid(False, axis="y")
+    wrong, searched = variants.variant[variants.agreed < variants.positions], variants.positions.iloc[0]
+    names = listing(map(code, variants.variant))
+    verdict = (
+        f"**No:** {listing(map(code, wrong))} gave other answers."
+        if len(wrong)
+        else f"**Yes**, in all {searched:,} positions that have a move: {names}."
+    )
+    return Answer(
+        "Does every search agree with minimax in tic-tac-toe?",
+        f"{verdict} The game has {plies.positions.sum():,} positions and {plies.games.sum():,} games, of "
+        f"which X wins {plies.x_wins.sum():,} and O {plies.o_wins.sum():,}.",
+        figure,
+        method="Each variant searches each position to the end, keeping its table from one to the next. It "
+        "agrees if it finds the outcome that a separate minimax in plain Python finds, and a move that "
+        "achieves it. Rotations and reflections count as different positions. All figures are exact.",
+        finding=f"{len(variants) - len(wrong)} of {len(variants)} searches agree with a separately written "
+        "minimax on every position of tic-tac-toe.",
+    )
+
+
+def _survey(games: pd.DataFrame, sizes: pd.DataFrame, settings: OwnGamesStudy) -> Answer:
+    sentences, table = [], []
+    for row in games.itertuples():
+        played, value = row.wins + row.draws + row.losses, _value(row)
+        sentences.append(
+            f"{code(row.game)} is **{value}**, and {code(row.agent)} wins {row.wins:,} of {played:,} "
+            "games against random play."
+        )
+        own = sizes[sizes.game == row.game] if len(sizes) else sizes
+        score = f"{row.wins}-{row.draws}-{row.losses}"
+        table.append((row.game, value, *_deepest(own), score, row.distinct_games))
+    headings = [
+        "Game",
+        "With perfect play",
+        "Deepest count",
+        "Deepest estimate",
+        "Won-drawn-lost against random",
+        "Distinct games",
+    ]
+    return Answer(
+        "What does the same code make of other games?",
+        " ".join(sentences[:_GAMES_DESCRIBED]),
+        _growth(sizes) if len(sizes) else None,
+        pd.DataFrame(table, columns=headings),
+        f"Each game first passes `check_game`. It counts as solved if a search to the end takes under "
+        f"{settings.solve_nodes:,} nodes. perft(d) is the number of move sequences of d plies. Its "
+        f"estimates are from {settings.walks:,} uniform random walks, with "
+        "95% intervals; a game with dice has no perft. To add a game, list its file under `own_games.games`.",
+    )
+
+
+def _value(row: Any) -> str:
+    if pd.notna(row.winning_chance):
+        return f"won by the first player {100 * row.winning_chance:.2f}% of the time"
+    return _WINNERS.get(row.outcome, "not solved in this run")
+
+
+def _deepest(sizes: pd.DataFrame) -> tuple[str, str]:
+    if not len(sizes) or not sizes.estimate.any():
+        return "", ""
+    counted, last = sizes[sizes["count"].notna()], sizes[sizes.estimate > 0].iloc[-1]
+    count = f"perft({counted.depth.iloc[-1]}) = {int(counted['count'].iloc[-1]):,}" if len(counted) else ""
+    return count, f"perft({last.depth}) ≈ {plus_minus(last.estimate, last.high - last.estimate)}"
+
+
+def _growth(sizes: pd.DataFrame) -> Figure:
+    figure, [axes] = new_figure()
+    for colour, (game, rows) in zip(COLOURS, sizes.groupby("game", sort=False), strict=False):
+        rows = rows[rows.estimate > 0]
+        margins = [rows.estimate - rows.low, rows.high - rows.estimate]
+        axes.errorbar(
+            rows.depth, rows.estimate, margins, fmt=".-", color=colour, label=f"{label(game)}, estimated"
+        )
+        axes.plot(rows.depth, rows["count"].astype(float), "o", color=colour, fillstyle="none", markersize=10)
+    axes.plot([], [], "o", color=GREY, fillstyle="none", markersize=10, label="counted exactly")
+    axes.set(yscale="log", xlabel="Depth (plies)", ylabel="Move sequences")
+    whole_ticks(axes.xaxis)
+    axes.legend()
+    return figure

@@ -1,0 +1,49 @@
+"""Settings of the study that puts tic-tac-toe, and any game the config lists, through the generic code."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
+from plylab.games.registry import CHESS_HEURISTICS, CONNECT4_HEURISTICS
+from plylab.pipeline.config.agents import affordable, agent_code
+from plylab.pipeline.config.fields import Count, Many, Text, agent_among, one_of, user_files
+from plylab.pipeline.config.games import game_code, known_game
+from plylab.pipeline.config.study import Job, Study
+from plylab.text import split_spec
+
+_SLOW_JOB_MINUTES = 120
+_HEURISTICS = {"connect4": CONNECT4_HEURISTICS, "chess": CHESS_HEURISTICS}
+
+
+class OwnGamesStudy(Study):
+    tables = ("own_games", "tree_sizes", "tictactoe", "variants")
+
+    variants: Many[Annotated[str, one_of("variant", SEARCH_AGENTS)]] = SEARCH_AGENTS
+    games: Many[Annotated[Text, AfterValidator(known_game)]] = ()
+    solve_nodes: Annotated[Count, Field(ge=1, le=10**10)] = 10**7
+    depth: Annotated[Count, Field(ge=1, le=100)] = 10
+    most_counted: Annotated[Count, Field(ge=1, le=10**11)] = 10**9
+    walks: Annotated[Count, Field(ge=1000, le=10**8)] = 50_000
+    agent: Annotated[str, agent_among(SEARCH_AGENTS), AfterValidator(affordable)] = "alphabeta:4"
+    dice_agent: Annotated[str, agent_among((*DICE_AGENTS, "engine")), AfterValidator(affordable)] = "star2:2"
+    match_games: Annotated[Count, Field(ge=1, le=100_000)] = 100
+
+    @model_validator(mode="after")
+    def _check_evaluation(self) -> Self:
+        agent = parse_agent(self.agent)
+        for name, _, _ in map(split_spec, self.games):
+            if name in _HEURISTICS and not agent.is_file:
+                agent.heuristic(_HEURISTICS[name])
+        return self
+
+    def jobs(self) -> Iterator[Job]:
+        if self.variants:
+            yield Job("tictactoe", "tic-tac-toe", {"variants": list(self.variants)})
+        settings = self.model_dump(exclude={"enabled", "variants", "games"})
+        for game in self.games:
+            uses = (*game_code(game), *agent_code(self.agent, self.dice_agent))
+            own = game if user_files(game) else None
+            params = {"game": game, **settings}
+            yield Job("survey", game, params, uses=uses, user_game=own, minutes=_SLOW_JOB_MINUTES)

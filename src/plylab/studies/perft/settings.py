@@ -1,0 +1,56 @@
+"""Settings of the exact perft study."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from pydantic import AfterValidator, Field
+
+from plylab.pipeline.config.fields import Count, Many, Text
+from plylab.pipeline.config.positions import is_start
+from plylab.pipeline.config.study import Job, Study
+
+START = "startpos"
+_FRONTIER_MB = {5: 200, 6: 1_800}  # by ply, for chess; earlier plies are negligible
+_CONNECT4_MB = {12: 600, 13: 1_500, 14: 3_600}
+
+
+def _position(text: str) -> str:
+    return START if is_start(text) else " ".join(text.split())
+
+
+class PerftStudy(Study):
+    tables: ClassVar[tuple[str, ...]] = ("counts", "units")
+
+    position: Annotated[Text, AfterValidator(_position)] = START
+    depths: Many[Annotated[Count, Field(ge=1, le=15)]] = (8,)
+    units: Annotated[Count, Field(ge=1, le=10_000)] = 8
+    frontier_ply: Annotated[Count, Field(ge=0, le=6)] = 5
+    hash_mb: Annotated[Count, Field(ge=0, le=262_144)] = 64
+    unit_minutes: Annotated[Count, Field(ge=1, le=100_000)] = 15
+    chess_plies: Annotated[Count, Field(ge=0, le=6)] = 6
+    connect4_plies: Annotated[Count, Field(ge=0, le=14)] = 13
+
+    def jobs(self) -> Iterator[Job]:
+        for depth in self.depths:
+            ply = min(self.frontier_ply, max(depth - 2, 0))
+            shared = {"position": self.position, "depth": depth, "frontier_ply": ply, "hash_mb": self.hash_mb}
+            for unit in range(self.units):
+                yield Job(
+                    "count_unit",
+                    f"depth {depth} unit {unit + 1} of {self.units}",
+                    {**shared, "unit": unit, "units": self.units},
+                    memory_mb=Job.memory_mb + _FRONTIER_MB.get(ply, 0) + self.hash_mb,
+                    minutes=self.unit_minutes,
+                )
+        for game, plies, megabytes in (
+            ("chess", self.chess_plies, _FRONTIER_MB),
+            ("connect4", self.connect4_plies, _CONNECT4_MB),
+        ):
+            if plies:
+                yield Job(
+                    "count_plies",
+                    f"{game} to ply {plies}",
+                    {"game": game, "plies": plies},
+                    uses=(f"plylab.games.{game}",),
+                    memory_mb=Job.memory_mb + megabytes.get(plies, 300),
+                )

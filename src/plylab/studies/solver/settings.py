@@ -1,0 +1,89 @@
+"""The solver study: who wins each Connect Four board, and agents' moves graded against perfect play."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from plylab.agents.spec import SEARCH_AGENTS
+from plylab.errors import InputError
+from plylab.games.registry import CONNECT4_HEURISTICS, check_connect4_size
+from plylab.pipeline.config.agents import affordable, agent_code
+from plylab.pipeline.config.fields import Count, Many, Size, agent_among
+from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
+
+MAX_SOLVED_CELLS = 45
+_POSITIONS_PER_JOB = 1000
+
+
+def _solvable(size: tuple[int, int]) -> tuple[int, int]:
+    columns, rows = size
+    check_connect4_size(columns, rows)
+    if columns * rows > MAX_SOLVED_CELLS:
+        raise InputError(
+            f"{columns}x{rows} would take too long: a board may have at most {MAX_SOLVED_CELLS} cells"
+        )
+    return size
+
+
+_Agent = Annotated[
+    str, agent_among((*SEARCH_AGENTS, "random", "perfect"), CONNECT4_HEURISTICS), AfterValidator(affordable)
+]
+_Discs = Annotated[Count, Field(ge=8, le=32)]
+
+_BOARDS = "4x4 5x4 6x4 7x4 8x4 5x5 6x5 7x5 5x6 6x6 6x7"
+_AGENTS = (
+    "random",
+    *(f"{name}:5000n" for name in SEARCH_AGENTS),
+    *(f"ordered:5000n,eval={name}" for name in CONNECT4_HEURISTICS[1:]),
+    *(f"ordered:{depth}" for depth in range(1, 9)),
+)
+
+
+class SolverStudy(Study):
+    tables = ("boards", "positions", "moves", "grades", "steps")
+
+    boards: Many[Annotated[Size, AfterValidator(_solvable)]] = Field(_BOARDS.split(), validate_default=True)
+    table_mb: Annotated[Count, Field(ge=2, le=4096)] = 64
+    positions: Annotated[Count, Field(ge=2, le=50_000)] = 2000
+    min_discs: _Discs = 14
+    max_discs: _Discs = 28
+    agents: Many[_Agent] = _AGENTS
+
+    @model_validator(mode="after")
+    def _check_discs(self) -> Self:
+        if self.min_discs > self.max_discs:
+            raise InputError(f"min_discs ({self.min_discs}) is above max_discs ({self.max_discs})")
+        return self
+
+    def jobs(self) -> Iterator[Job]:
+        for columns, rows in self.boards:
+            yield Job(
+                "solve_board",
+                f"solve {columns}x{rows}",
+                {"columns": columns, "rows": rows, "table_mb": self.table_mb},
+                memory_mb=Job.memory_mb + self.table_mb,
+                minutes=SLOW_JOB_MINUTES,
+            )
+        batches = tuple(self._batches()) if self.agents else ()
+        yield from batches
+        for agent in self.agents:
+            yield Job(
+                "grade_agent",
+                f"grade {agent}",
+                {"agent": agent},
+                needs=batches,
+                uses=agent_code(agent),
+                minutes=SLOW_JOB_MINUTES,
+            )
+
+    def _batches(self) -> Iterator[Job]:
+        for first in range(0, self.positions, _POSITIONS_PER_JOB):
+            count = min(_POSITIONS_PER_JOB, self.positions - first)
+            params = {
+                "first": first,
+                "count": count,
+                "min_discs": self.min_discs,
+                "max_discs": self.max_discs,
+            }
+            yield Job("solve_positions", f"positions {first + 1} to {first + count}", params)

@@ -1,0 +1,53 @@
+"""Settings of the stone study."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from plylab.games.impartial import MAX_STONES, parse_play, parse_stone_rule
+from plylab.pipeline.config.fields import Count, Many
+from plylab.pipeline.config.study import Job, Study
+
+_BYTES_PER_PILE = 100  # of the Fourier transforms that a rule with many takes needs
+
+
+def _parse_rule(rule: Any) -> str:
+    return parse_stone_rule(",".join(map(str, rule)) if isinstance(rule, list | tuple | dict) else str(rule))
+
+
+def _lone_rule(rules: Any) -> Any:
+    """`[1, 3, 4]` is one rule with three takes."""
+    takes = rules.split(",") if isinstance(rules, str) else rules
+    numbers = isinstance(takes, list) and takes and all(str(take).strip().isdigit() for take in takes)
+    return [takes] if numbers else rules
+
+
+class StonesStudy(Study):
+    tables = ("stones", "patterns", "speed", "start_check")
+
+    largest_pile: Annotated[Count, Field(ge=10, le=MAX_STONES)] = 10**6
+    rules: Annotated[Many[Annotated[str, BeforeValidator(_parse_rule)]], BeforeValidator(_lone_rule)] = (
+        "divisors",
+        "squares",
+        "primes",
+        "fibonacci",
+        "cubes",
+        "1,3,4",
+    )
+    plays: Many[Annotated[str, BeforeValidator(lambda play: parse_play(str(play)))]] = ("misere", "normal")
+    start_checked_to: Annotated[Count, Field(ge=0, le=10**5)] = 10**4
+    recursion_to: Annotated[Count, Field(ge=0, le=45)] = 35
+
+    def jobs(self) -> Iterator[Job]:
+        largest = self.largest_pile
+        memory_mb = Job.memory_mb + largest * _BYTES_PER_PILE // 10**6
+        for rule in self.rules if self.plays else ():
+            params = {"rule": rule, "plays": list(self.plays), "largest": largest}
+            yield Job("sweep", f"take {rule}", params, memory_mb=memory_mb)
+        if self.start_checked_to:
+            params = {"largest": largest, "checked_to": min(self.start_checked_to, largest)}
+            yield Job("start_divisors", "divisors of the start", params, memory_mb=memory_mb)
+        if self.recursion_to:
+            params = {"largest": largest, "recursion_to": self.recursion_to}
+            yield Job("race", "recursion against dynamic programming", params)
