@@ -124,7 +124,6 @@ def test_a_longer_list_only_adds_jobs(edit):
     before, after = list(Connect4Study().jobs()), list(Connect4Study(**edit).jobs())
     assert len({job.name for job in after}) == len(after) > len(before)
     assert all(job in after for job in before)
-    assert all((EXAMPLE in job.uses) == (EXAMPLE in job.name) for job in after)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from plylab.text import parse_count, parse_switch, split_spec
 SEARCH_AGENTS = ("minimax", "alphabeta", "table", "deepening", "ordered", "pvs", "mtdf", "engine")
 DICE_AGENTS = ("expectimax", "star1", "star2")
 ENGINE_SWITCHES = ("killers", "history", "extensions", "null_move", "reductions", "futility")
-# Loaded by name, so that an edit to one of them reruns only the jobs that list it in `Job.uses`.
+# Loaded by name, so that an edit to one of them reruns only the jobs that load it.
 AGENT_CLASSES = {
     "dice": "plylab.search.chance.ChanceSearcher",
     "perfect": "plylab.agents.perfect.PerfectAgent",

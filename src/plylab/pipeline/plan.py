@@ -76,7 +76,7 @@ class Plan:
     def _add(self, study: str, job: Job) -> str:
         """Plan `job` after those it needs. Return its file, whose name changes with all it depends on."""
         needs = [self._add(study, needed) for needed in job.needs]
-        code = self._code_digest(f"plylab.studies.{study}.jobs", *job.uses)
+        code = self._code_digest(f"plylab.studies.{study}.jobs")
         order = json.dumps(
             {
                 "study": study,

@@ -1,10 +1,9 @@
-"""What the studies ask of an agent: a budget that ends in reasonable time, and the code that it needs."""
+"""What the studies ask of an agent: a budget that ends in reasonable time."""
 
 from collections.abc import Mapping
 
-from plylab.agents.spec import AGENT_CLASSES, DICE_AGENTS, SEARCH_AGENTS, parse_agent
+from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
 from plylab.errors import InputError
-from plylab.pipeline.config.fields import user_files
 
 MAX_DEPTH = 20
 MAX_MINIMAX_DEPTH = 9
@@ -24,10 +23,3 @@ def affordable(agent: str, depths: Mapping[str, int] = _DEPTHS) -> str:
             f"{agent} needs a budget of at most depth {deepest}, {_MAX_SECONDS}s or {_MAX_NODES}n"
         )
     return agent
-
-
-def agent_code(*agents: str) -> tuple[str, ...]:
-    """For `Job.uses`: the code that these agents load by name."""
-    kinds = ["file" if spec.is_file else spec.name for spec in map(parse_agent, agents)]
-    modules = [AGENT_CLASSES[kind].rpartition(".")[0] for kind in kinds if kind in AGENT_CLASSES]
-    return (*modules, *user_files(*agents))

@@ -86,7 +86,7 @@ def agent_among(names: Sequence[str], heuristics: Sequence[str] = ()) -> BeforeV
 
 
 def user_files(*specs: str) -> tuple[str, ...]:
-    """The users' Python files among these games and agents, for `Job.uses`. Each must exist."""
+    """The users' Python files among these games and agents. Each must exist."""
     files = tuple(name for name, _, _ in map(split_spec, specs) if name.lower().endswith(".py"))
     for file in files:
         if not Path(file).is_file():

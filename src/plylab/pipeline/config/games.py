@@ -31,8 +31,3 @@ def known_game(text: str) -> str:
         raise InputError(f"{name} takes no size")
     head = f"{name}:{size.replace(' ', '')}" if size else name
     return ",".join([head, *map("=".join, options.items())]).lower()
-
-
-def game_code(game: str) -> tuple[str, ...]:
-    """For `Job.uses`: the code that this game loads by name."""
-    return user_files(game) or (f"plylab.games.{split_spec(game)[0]}",)

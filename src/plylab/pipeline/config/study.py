@@ -13,7 +13,7 @@ SLOW_JOB_MINUTES = 240
 
 @dataclass(frozen=True)
 class Job:
-    """One process of the pipeline. It reruns when its params, the seed or the code it uses change."""
+    """One process of the pipeline. It reruns when its params, the seed or what it loaded change."""
 
     task: str
     """The function in `plylab.studies.<study>.jobs` to call. It returns a `Measurement`."""
@@ -23,8 +23,6 @@ class Job:
     """The task's keyword arguments, as JSON. A task with a `seed` parameter gets the config's seed too."""
     needs: tuple["Job", ...] = ()
     """Jobs of the same study whose measurements the task gets as a list, in its `needs` parameter."""
-    uses: tuple[str, ...] = ()
-    """Code that the task loads by name, not by import: `plylab.x.y`, or the path of a user's `.py` file."""
     user_game: str | None = None
     """A game from a user's file that the task loads. It is tried before the run's first job starts."""
     memory_mb: int = 400

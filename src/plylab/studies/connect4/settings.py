@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent, parse_budget
 from plylab.errors import InputError
 from plylab.games.registry import CONNECT4_HEURISTICS, check_connect4_size
-from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable, agent_code
+from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable
 from plylab.pipeline.config.fields import Count, Many, Size, Text, agent_among, one_of
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
 from plylab.studies.solver.settings import MAX_SOLVED_CELLS
@@ -163,11 +163,11 @@ class Connect4Study(Study):
     def _matches(self, tournament: str, agent: str, opponents: list[str], games: int) -> Job:
         name = f"{tournament_title(tournament)}: {agent} vs {' and '.join(opponents)}"
         params = {"tournament": tournament, "agent": agent, "opponents": opponents, "games": games}
-        return self._job("play_matches", name, params, agent_code(agent, *opponents))
+        return self._job("play_matches", name, params)
 
-    def _job(self, task: str, name: str, params: dict[str, Any], uses: tuple[str, ...] = ()) -> Job:
+    def _job(self, task: str, name: str, params: dict[str, Any]) -> Job:
         board = "{}x{}".format(*self.board)
-        return Job(task, name, {**params, "board": board}, uses=uses, minutes=SLOW_JOB_MINUTES)
+        return Job(task, name, {**params, "board": board}, minutes=SLOW_JOB_MINUTES)
 
 
 def tournament_title(tournament: str) -> str:

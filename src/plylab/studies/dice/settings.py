@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from plylab.agents.spec import DICE_AGENTS
-from plylab.pipeline.config.agents import affordable, agent_code
+from plylab.pipeline.config.agents import affordable
 from plylab.pipeline.config.fields import Count, Many, agent_among
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
 
@@ -52,6 +52,5 @@ class DiceStudy(Study):
                 "match",
                 f"{agent} against {opponent}",
                 {"agent": agent, "opponent": opponent, "games": self.games},
-                uses=agent_code(agent, opponent),
                 minutes=SLOW_JOB_MINUTES,
             )

@@ -174,7 +174,6 @@ def _runs(
             "replicate",
             f"{question} {name}" + (f" from {first}" if first else ""),
             params,
-            uses=(f"plylab.games.{game}",),
             memory_mb=_FRONTIER_MB if walks > 5 * 10**6 else Job.memory_mb,
             minutes=15 + count * len(arms) * walks * depth // 10**8,
         )

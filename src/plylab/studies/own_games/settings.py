@@ -7,9 +7,9 @@ from pydantic import AfterValidator, Field, model_validator
 
 from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
 from plylab.games.registry import CHESS_HEURISTICS, CONNECT4_HEURISTICS
-from plylab.pipeline.config.agents import affordable, agent_code
+from plylab.pipeline.config.agents import affordable
 from plylab.pipeline.config.fields import Count, Many, Text, agent_among, one_of, user_files
-from plylab.pipeline.config.games import game_code, known_game
+from plylab.pipeline.config.games import known_game
 from plylab.pipeline.config.study import Job, Study
 from plylab.text import split_spec
 
@@ -43,7 +43,6 @@ class OwnGamesStudy(Study):
             yield Job("tictactoe", "tic-tac-toe", {"variants": list(self.variants)})
         settings = self.model_dump(exclude={"enabled", "variants", "games"})
         for game in self.games:
-            uses = (*game_code(game), *agent_code(self.agent, self.dice_agent))
             own = game if user_files(game) else None
             params = {"game": game, **settings}
-            yield Job("survey", game, params, uses=uses, user_game=own, minutes=_SLOW_JOB_MINUTES)
+            yield Job("survey", game, params, user_game=own, minutes=_SLOW_JOB_MINUTES)

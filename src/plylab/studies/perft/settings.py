@@ -51,6 +51,5 @@ class PerftStudy(Study):
                     "count_plies",
                     f"{game} to ply {plies}",
                     {"game": game, "plies": plies},
-                    uses=(f"plylab.games.{game}",),
                     memory_mb=Job.memory_mb + megabytes.get(plies, 300),
                 )

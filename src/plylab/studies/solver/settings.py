@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from plylab.agents.spec import SEARCH_AGENTS
 from plylab.errors import InputError
 from plylab.games.registry import CONNECT4_HEURISTICS, check_connect4_size
-from plylab.pipeline.config.agents import affordable, agent_code
+from plylab.pipeline.config.agents import affordable
 from plylab.pipeline.config.fields import Count, Many, Size, agent_among
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
 
@@ -73,7 +73,6 @@ class SolverStudy(Study):
                 f"grade {agent}",
                 {"agent": agent},
                 needs=batches,
-                uses=agent_code(agent),
                 minutes=SLOW_JOB_MINUTES,
             )
 
