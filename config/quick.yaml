@@ -25,7 +25,6 @@ chomp:
 
 connect4:
   agents: [minimax, alphabeta]
-  depths: [4]
   games: 10
   times: []
   ladder: {depths: []}

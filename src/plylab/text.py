@@ -8,11 +8,14 @@ from pathlib import Path
 from plylab.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
-_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 
 def read_text(path: str | Path) -> str:
-    """Read a text file whatever its encoding mark, line ends or stray NUL bytes."""
+    """Read a text file whatever its encoding mark, line ends or stray NUL bytes.
+
+    A library that guesses encodings is unsure on short files; these rules always give the same answer.
+    """
     try:
         with Path(path).open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -55,7 +58,7 @@ def parse_size(text: str) -> tuple[int, int]:
 def parse_switch(text: str) -> bool:
     """Read `on` or `off`, or one of their usual synonyms."""
     try:
-        return _SWITCHES[text.strip().lower()]
+        return SWITCHES[text.strip().lower()]
     except KeyError:
         raise InputError(f"{text!r} is neither on nor off") from None
 

@@ -29,7 +29,7 @@ def load(tmp_path_factory):
 @pytest.mark.parametrize("name", ["config", "quick", "full"])
 def test_the_shipped_configs_plan_jobs_with_distinct_names_for_every_study(name):
     plan = Plan([SHIPPED / "config.yaml", SHIPPED / f"{name}.yaml"])
-    assert plan.studies == list(STUDIES)
+    assert sorted(plan.studies) == list(STUDIES)
     for jobs in plan.jobs.values():
         assert len({stem.partition(".")[0] for stem in jobs}) == len(jobs) > 0
 

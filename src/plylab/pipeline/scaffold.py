@@ -5,7 +5,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from plylab.files import write_atomically
-from plylab.sources import PACKAGE
+from plylab.pipeline.shipped import SHIPPED
 
 _PARTS = ("Snakefile", "workflow", "profiles", "config", "examples", "docs", "constraints.txt")
 _CONDA_ENVIRONMENT = Path("workflow/envs/plylab.yaml")
@@ -13,14 +13,12 @@ _CONDA_ENVIRONMENT = Path("workflow/envs/plylab.yaml")
 
 def write_project(folder: Path) -> tuple[list[Path], list[Path]]:
     """Copy the workflow into `folder`. Returns the files written, and those that were there already."""
-    # A wheel carries these files inside the package; an editable install finds them in its checkout.
-    origin = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
-    sources = [path for part in _PARTS for path in (origin / part, *sorted((origin / part).rglob("*")))]
+    sources = [path for part in _PARTS for path in (SHIPPED / part, *sorted((SHIPPED / part).rglob("*")))]
     written, kept = [], []
     for source in sources:
         if not source.is_file() or "__pycache__" in source.parts:
             continue
-        name, content = source.relative_to(origin), source.read_bytes()
+        name, content = source.relative_to(SHIPPED), source.read_bytes()
         if name == _CONDA_ENVIRONMENT:  # it installs the checkout around it, and a project is none
             content = content.replace(b"-e ../..", _requirement().encode())
         target = folder / name

@@ -8,17 +8,19 @@ from importlib import import_module
 from plylab.errors import PlylabError, choose
 from plylab.files import write_atomically
 from plylab.native.cache import cache_folder, clear_cache
-from plylab.pipeline.config.model import STUDIES
+from plylab.pipeline.config.model import STUDIES, in_report_order
 
 
 def warm(studies: Sequence[str], *, clear: bool, say: Callable[[str], None]) -> None:
-    chosen = [choose("study", study, STUDIES) for study in studies] or STUDIES
+    known = in_report_order(STUDIES)
+    chosen = [choose("study", study, known) for study in studies] or known
     _require_writable_cache()
     if clear:
         clear_cache()
     for study in chosen:
         started = time.process_time()
-        import_module(f"plylab.studies.{study}.jobs").warm()
+        if warm_study := getattr(import_module(f"plylab.studies.{study}.jobs"), "warm", None):
+            warm_study()
         say(f"{study:<12}{time.process_time() - started:6.1f} CPU s")
     say(f"The compiled code is in {cache_folder()}")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -15,10 +15,10 @@ Item = TypeVar("Item")
 MAX_LIST_ENTRIES = 200
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, dict) and len(value) == 1:  # YAML reads `minimax: 4` as a mapping
         [(name, argument)] = value.items()
-        return f"{name}:{argument}" if argument else name
+        return f"{name}:{argument}" if argument else str(name)
     if isinstance(value, dict):
         raise InputError("expected one value, not a block of keys. In a list, start each line with a dash")
     if isinstance(value, list):
@@ -28,10 +28,10 @@ def _as_text(value: Any) -> str:
     return str(value)
 
 
-def _as_list(value: Any) -> Any:
+def _as_list(value: object) -> list[object]:
     if isinstance(value, str):  # a list without its brackets, unless the comma marks thousands
         value = [entry for entry in re.split(r",(?!\d{3}\b)", value) if entry.strip()]
-    entries: list[Any] = []
+    entries: list[object] = []
     for entry in value if isinstance(value, list | tuple) else [] if value is None else [value]:
         if entries and isinstance(entry, str) and re.match(r"\s*[A-Za-z][\w-]*\s*=", entry):
             entries[-1] = f"{_as_text(entries[-1])},{entry}"  # an option, cut off at its comma
@@ -42,18 +42,18 @@ def _as_list(value: Any) -> Any:
     return entries
 
 
-def _without_repeats(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+def _without_repeats(entries: tuple[Item, ...]) -> tuple[Item, ...]:
     return tuple(entry for index, entry in enumerate(entries) if entry not in entries[:index])
 
 
-def _as_real(value: Any) -> Any:
+def _as_real(value: object) -> object:
     try:
         return parse_count(str(value))  # for `10^2`, which pydantic does not read
     except InputError:
         return value
 
 
-def _from_text(parse: Callable[[str], Any]) -> BeforeValidator:
+def _from_text(parse: Callable[[str], object]) -> BeforeValidator:
     return BeforeValidator(lambda value: parse(_as_text(value)))
 
 

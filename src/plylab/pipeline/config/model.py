@@ -1,6 +1,8 @@
-"""The whole config."""
+"""The whole config: the general keys, and a block for each folder in `plylab/studies`."""
 
+import inspect
 import logging
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -8,32 +10,30 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from plylab.errors import InputError
+from plylab.errors import InputError, PlylabError
 from plylab.limits import check_range
 from plylab.paths import obstacle_to
 from plylab.pipeline.config.fields import Count, Text
+from plylab.pipeline.config.layers import defaults
 from plylab.pipeline.config.study import Settings, Study
 
 _log = logging.getLogger(__name__)
-STUDIES = (
-    "stones",
-    "coins",
-    "chomp",
-    "connect4",
-    "solver",
-    "perft",
-    "estimation",
-    "chess",
-    "dice",
-    "own_games",
-)
-"""In the order of the report."""
+_STUDIES_FOLDER = Path(__file__).parents[2] / "studies"
+STUDIES = tuple(sorted(file.parent.name for file in _STUDIES_FOLDER.glob("*/settings.py")))
+
+
+def in_report_order(studies: Collection[str]) -> list[str]:
+    """As in the config.yaml that ships with plylab. Any that it lacks come last."""
+    return [study for study in dict.fromkeys([*defaults(), *studies]) if study in studies]
 
 
 def study_model(study: str) -> type[Study]:
+    """The subclass of `Study` in the study's settings.py."""
     module = import_module(f"plylab.studies.{study}.settings")
-    model: type[Study] = getattr(module, f"{study.title().replace('_', '')}Study")
-    return model
+    for _, found in inspect.getmembers(module, inspect.isclass):
+        if issubclass(found, Study) and found.__module__ == module.__name__:
+            return found
+    raise PlylabError(f"{module.__file__} must define a subclass of Study")
 
 
 def _usable_path(text: str, *, folder: bool) -> str:
@@ -55,19 +55,23 @@ _File = Annotated[Text, AfterValidator(lambda text: _usable_path(text, folder=Fa
 
 
 class Tracking(Settings):
-    enabled: bool = True
-    store: _File = "mlflow.db"
+    enabled: bool
+    store: _File
 
 
 class General(Settings):
-    seed: Annotated[Count, AfterValidator(lambda seed: check_range("the seed", seed, 0, 2**63 - 1))] = 1
-    results_dir: _Folder = "results"
-    reports_dir: _Folder = "reports"
-    tracking: Tracking = Tracking()
+    seed: Annotated[Count, AfterValidator(lambda seed: check_range("the seed", seed, 0, 2**63 - 1))]
+    results_dir: _Folder
+    reports_dir: _Folder
+    tracking: Tracking
+
+    @classmethod
+    def _defaults(cls) -> object:
+        return defaults()
 
 
 @dataclass(frozen=True)
 class Config:
     general: General
     studies: dict[str, Study]
-    """Those that are switched on."""
+    """Those that are switched on, in the order of the report."""

@@ -1,12 +1,13 @@
 """What every study's settings have in common, and the jobs they turn into."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from plylab.errors import InputError, unknown
+from plylab.pipeline.config.layers import defaults, merge
 
 SLOW_JOB_MINUTES = 240
 
@@ -19,7 +20,7 @@ class Job:
     """The function in `plylab.studies.<study>.jobs` to call. It returns a `Measurement`."""
     name: str
     """Names the MLflow run and the result file. Unique within the study."""
-    params: dict[str, Any] = field(default_factory=dict)
+    params: Mapping[str, object] = field(default_factory=dict)
     """The task's keyword arguments, as JSON. A task with a `seed` parameter gets the config's seed too."""
     needs: tuple["Job", ...] = ()
     """Jobs of the same study whose measurements the task gets as a list, in its `needs` parameter."""
@@ -39,14 +40,22 @@ class UnknownKeyError(InputError):
 class Settings(BaseModel):
     """A block of the config. Keys may be in any letter case, and an unknown one is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def _defaults(cls) -> object:
+        """This block in the config.yaml that ships with plylab. A nested block is filled by its parent."""
+        return None
 
     @model_validator(mode="before")
     @classmethod
-    def _check_keys(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return {} if given is None else given  # a block whose keys were all deleted
-        block = {str(key).lower(): value for key, value in given.items()}
+    def _complete(cls, given: object) -> object:
+        if not isinstance(given, dict | None):
+            return given
+        shipped = cls._defaults()
+        required = [key for key, about in cls.model_fields.items() if about.is_required()]
+        below = {key: shipped[key] for key in required if key in shipped} if isinstance(shipped, dict) else {}
+        block = merge(below, given or {})
         for key in block:
             if key not in cls.model_fields:
                 raise UnknownKeyError(key, cls.model_fields)
@@ -58,6 +67,11 @@ class Study(Settings):
     """The tidy tables. The first is `results/<study>.csv`, the others `results/<study>/<table>.csv`."""
 
     enabled: bool = True
+
+    @classmethod
+    def _defaults(cls) -> object:
+        *_, folder, _ = cls.__module__.split(".")
+        return defaults().get(folder)
 
     def jobs(self) -> Iterator[Job]:
         raise NotImplementedError

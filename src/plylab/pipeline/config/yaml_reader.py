@@ -1,14 +1,18 @@
-"""Reads YAML without its surprises: every scalar stays text, and every value remembers its line."""
+"""Reads YAML without its surprises: every scalar stays text, and every value remembers its line.
+
+PyYAML parses. No loader keeps lines, leaves `1.10` and `no` as typed, and finds `Seed` repeated as `seed`.
+"""
 
 import re
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import yaml
 
 from plylab.errors import InputError
 from plylab.text import read_text
 
+Block: TypeAlias = dict[str, object]
 KeyPath: TypeAlias = tuple[str | int, ...]
 Places: TypeAlias = dict[KeyPath, str]
 
@@ -17,7 +21,7 @@ MAX_VALUES = 20_000
 MAX_NESTING = 10
 
 
-def read_yaml(file: Path) -> tuple[dict[str, Any], Places]:
+def read_yaml(file: Path) -> tuple[Block, Places]:
     """The file's settings with keys in lower case, and where in the file each one stands."""
     text = read_text(file)
     if len(text) > MAX_CHARACTERS:
@@ -40,10 +44,10 @@ def read_yaml(file: Path) -> tuple[dict[str, Any], Places]:
     if not isinstance(root, yaml.MappingNode):
         raise InputError(f"{file} must hold `key: value` lines")
     places: Places = {}
-    return _convert(root, (), file, places), places
+    return _block(root, (), file, places), places
 
 
-def _convert(node: yaml.Node, path: KeyPath, file: Path, places: Places) -> Any:
+def _convert(node: yaml.Node, path: KeyPath, file: Path, places: Places) -> object:
     places.setdefault(path, f"{file}, line {node.start_mark.line + 1}")
     if len(places) > MAX_VALUES or len(path) > MAX_NESTING:
         raise InputError(f"{file} has over {MAX_VALUES:,} values, or nests more than {MAX_NESTING} deep")
@@ -51,7 +55,11 @@ def _convert(node: yaml.Node, path: KeyPath, file: Path, places: Places) -> Any:
         return [_convert(item, (*path, index), file, places) for index, item in enumerate(node.value)]
     if isinstance(node, yaml.ScalarNode):
         return None if node.style is None and node.value.lower() in ("", "~", "null") else node.value
-    block = {}
+    return _block(node, path, file, places)
+
+
+def _block(node: yaml.Node, path: KeyPath, file: Path, places: Places) -> Block:
+    block: Block = {}
     for key_node, value_node in node.value:
         # A key inside a list may be the path of a user's file, as in `- Agent.py: 4`.
         key = str(key_node.value) if str(key_node.value).endswith(".py") else str(key_node.value).lower()

@@ -10,25 +10,22 @@ from plylab.agents.spec import ENGINE_SWITCHES
 from plylab.games.registry import CHESS_HEURISTICS
 from plylab.pipeline.config.fields import Count, Many, Text, one_of
 from plylab.pipeline.config.positions import searchable
-from plylab.pipeline.config.study import Job, Study
-
-HORIZON_POSITION = "5r2/p6p/1pk1bP2/8/2P2N2/1P6/P3RK2/8 b - - 0 1"
-_MINUTES = 240
+from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
 
 
 class ChessStudy(Study):
     tables = ("matches", "switch_costs", "horizon")
 
-    horizon_position: Annotated[Text, AfterValidator(searchable)] = HORIZON_POSITION
-    horizon_depth: Annotated[Count, Field(ge=1, le=8)] = 6
-    games: Annotated[Count, Field(ge=2, le=100_000)] = 30
-    nodes: Annotated[Count, Field(ge=100, le=10**7)] = 1500
-    quiescence_depths: Many[Annotated[Count, Field(ge=1, le=12)]] = (3,)
-    evaluations: Many[Annotated[str, one_of("evaluation", CHESS_HEURISTICS)]] = CHESS_HEURISTICS[::-1]
-    depths: Many[Annotated[Count, Field(ge=2, le=12)]] = (2, 3, 4, 5)
-    switches: Many[Annotated[str, one_of("switch", ENGINE_SWITCHES)]] = ENGINE_SWITCHES
-    cost_depth: Annotated[Count, Field(ge=2, le=12)] = 7
-    cost_positions: Annotated[Count, Field(ge=3, le=1000)] = 30
+    horizon_position: Annotated[Text, AfterValidator(searchable)]
+    horizon_depth: Annotated[Count, Field(ge=1, le=8)]
+    games: Annotated[Count, Field(ge=2, le=100_000)]
+    nodes: Annotated[Count, Field(ge=100, le=10**7)]
+    quiescence_depths: Many[Annotated[Count, Field(ge=1, le=12)]]
+    evaluations: Many[Annotated[str, one_of("evaluation", CHESS_HEURISTICS)]]
+    depths: Many[Annotated[Count, Field(ge=2, le=12)]]
+    switches: Many[Annotated[str, one_of("switch", ENGINE_SWITCHES)]]
+    cost_depth: Annotated[Count, Field(ge=2, le=12)]
+    cost_positions: Annotated[Count, Field(ge=3, le=1000)]
 
     def jobs(self) -> Iterator[Job]:
         horizon = {"fen": self.horizon_position, "deepest": self.horizon_depth}
@@ -49,8 +46,8 @@ class ChessStudy(Study):
         for switch in self.switches:
             yield self._match("switch", switch, engine, f"{engine},{switch}=off")
             costs = {"switch": switch, "depth": self.cost_depth, "positions": self.cost_positions}
-            yield Job("cost_switch", f"cost of {switch}", costs, minutes=_MINUTES)
+            yield Job("cost_switch", f"cost of {switch}", costs, minutes=SLOW_JOB_MINUTES)
 
     def _match(self, factor: str, change: str, first: str, second: str) -> Job:
         params = {"factor": factor, "change": change, "first": first, "second": second, "games": self.games}
-        return Job("rate_change", f"{factor} {change}", params, minutes=_MINUTES)
+        return Job("rate_change", f"{factor} {change}", params, minutes=SLOW_JOB_MINUTES)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import comb
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -11,11 +11,6 @@ from plylab.games.impartial import check_chomp_sides, chomp_bytes
 from plylab.memory import gigabytes
 from plylab.pipeline.config.fields import Count, Many, Real, Size
 from plylab.pipeline.config.study import Job, Settings, Study
-
-# Defaults are written as in the config, and read in the same way.
-_BOARDS: Any = ("18x18", "10x42")
-_SEARCHED_BOARD: Any = "8x10"
-_SMALL_BOARD: Any = "6x8"
 
 _MOST_SEARCHED_POSITIONS = 200_000  # 10x10
 _MOST_PLAYED_POSITIONS = 10**9  # 16x16
@@ -47,18 +42,18 @@ _Board = Annotated[Size, AfterValidator(_lying_flat)]
 
 
 class Weakened(Settings):
-    board: Annotated[_Board, _within(_MOST_PLAYED_POSITIONS, "16x16")] = _SMALL_BOARD
-    ignore: Many[Annotated[float, Field(ge=0, le=1)]] = (0, 0.1, 0.25, 0.5, 0.75, 1)
-    games: Annotated[Count, Field(ge=1, le=100_000)] = 1000
+    board: Annotated[_Board, _within(_MOST_PLAYED_POSITIONS, "16x16")]
+    ignore: Many[Annotated[float, Field(ge=0, le=1)]]
+    games: Annotated[Count, Field(ge=1, le=100_000)]
 
 
 class ChompStudy(Study):
     tables = ("chomp", "search", "weakened")
 
-    boards: Many[_Board] = _BOARDS
-    max_memory_gb: Annotated[Real, Field(gt=0, le=4096)] = 8
-    search_to: Annotated[_Board, _within(_MOST_SEARCHED_POSITIONS, "10x10")] = _SEARCHED_BOARD
-    weakened: Weakened = Weakened()
+    boards: Many[_Board]
+    max_memory_gb: Annotated[Real, Field(gt=0, le=4096)]
+    search_to: Annotated[_Board, _within(_MOST_SEARCHED_POSITIONS, "10x10")]
+    weakened: Weakened
 
     @model_validator(mode="after")
     def _check_memory(self) -> Self:

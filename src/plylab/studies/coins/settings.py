@@ -15,19 +15,19 @@ _SEARCH_MEMORY_MB = 1000
 class SearchLimits(Settings):
     """The largest ring that each agent searches."""
 
-    minimax: Annotated[Count, Field(ge=0, le=12)] = 10
-    alphabeta: Annotated[Count, Field(ge=0, le=13)] = 11
-    table: Annotated[Count, Field(ge=0, le=23)] = 20
+    minimax: Annotated[Count, Field(ge=0, le=12)]
+    alphabeta: Annotated[Count, Field(ge=0, le=13)]
+    table: Annotated[Count, Field(ge=0, le=23)]
 
 
 class CoinsStudy(Study):
     tables = ("coins", "rows", "periods", "search")
 
-    takes: Many[Annotated[Count, Field(ge=1, le=100)]] = (3, 2)
-    largest_ring: Annotated[Count, Field(ge=1, le=MAX_COINS)] = 1000
-    longest_row: Annotated[Count, Field(ge=1, le=10**5)] = 10**4
-    misere_to: Annotated[Count, Field(ge=0, le=MAX_MISERE_COINS)] = 30
-    search_to: SearchLimits = SearchLimits()
+    takes: Many[Annotated[Count, Field(ge=1, le=100)]]
+    largest_ring: Annotated[Count, Field(ge=1, le=MAX_COINS)]
+    longest_row: Annotated[Count, Field(ge=1, le=10**5)]
+    misere_to: Annotated[Count, Field(ge=0, le=MAX_MISERE_COINS)]
+    search_to: SearchLimits
 
     def jobs(self) -> Iterator[Job]:
         sizes = self.model_dump(include={"largest_ring", "longest_row", "misere_to"})

@@ -74,41 +74,41 @@ def with_budget(agent: str, budget: object) -> str:
 
 
 class Ladder(Settings):
-    agent: _Search = "ordered"
-    depths: Many[_Depth] = (2, 3, 4, 5, 6, 7)
-    games: _Games = 200
+    agent: _Search
+    depths: Many[_Depth]
+    games: _Games
 
 
 class Ordering(Settings):
-    times: Many[_Time] = ("1ms",)
-    games: _Games = 600
+    times: Many[_Time]
+    games: _Games
 
 
 class Heuristics(Settings):
-    names: Many[Annotated[str, one_of("heuristic", CONNECT4_HEURISTICS[:-1])]] = CONNECT4_HEURISTICS[:-1]
-    depth: _Depth = 4
-    games: _Games = 200
+    names: Many[Annotated[str, one_of("heuristic", CONNECT4_HEURISTICS[:-1])]]
+    depth: _Depth
+    games: _Games
 
 
 class Positions(Settings):
-    agents: Many[_Search] = (*FIVE_AGENTS, "pvs", "mtdf")
-    count: Annotated[Count, Field(ge=1, le=2000)] = 30
-    max_depth: _Depth = 12
-    max_nodes: Annotated[Count, Field(ge=1, le=10**8)] = 200_000
+    agents: Many[_Search]
+    count: Annotated[Count, Field(ge=1, le=2000)]
+    max_depth: _Depth
+    max_nodes: Annotated[Count, Field(ge=1, le=10**8)]
 
 
 class Connect4Study(Study):
     tables = ("matches", "costs", "ratings", "positions", "games")
 
-    board: Annotated[Size, AfterValidator(_fitting)] = "7x6"  # type: ignore[assignment]  # read as typed
-    agents: Many[_Entrant] = FIVE_AGENTS
-    depths: Many[_Depth] = (4,)
-    times: Many[_Time] = ("1ms",)
-    games: _Games = 100
-    ladder: Ladder = Ladder()
-    ordering: Ordering = Ordering()
-    heuristics: Heuristics = Heuristics()
-    positions: Positions = Positions()
+    board: Annotated[Size, AfterValidator(_fitting)]
+    agents: Many[_Entrant]
+    depths: Many[_Depth]
+    times: Many[_Time]
+    games: _Games
+    ladder: Ladder
+    ordering: Ordering
+    heuristics: Heuristics
+    positions: Positions
 
     @model_validator(mode="after")
     def _check_limits(self) -> Self:

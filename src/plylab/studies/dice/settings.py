@@ -18,9 +18,9 @@ _DEEPEST = {"expectimax": 4, "star1": 4, "star2": 5, "engine": 5}
 class Depths(Settings):
     """How many moves deep each agent searches, at most."""
 
-    expectimax: Annotated[Count, Field(ge=0, le=_DEEPEST["expectimax"])] = 3
-    star1: Annotated[Count, Field(ge=0, le=_DEEPEST["star1"])] = 3
-    star2: Annotated[Count, Field(ge=0, le=_DEEPEST["star2"])] = 4
+    expectimax: Annotated[Count, Field(ge=0, le=_DEEPEST["expectimax"])]
+    star1: Annotated[Count, Field(ge=0, le=_DEEPEST["star1"])]
+    star2: Annotated[Count, Field(ge=0, le=_DEEPEST["star2"])]
 
 
 _Player = Annotated[
@@ -33,10 +33,10 @@ _Player = Annotated[
 class DiceStudy(Study):
     tables = ("dice", "bear_offs", "matches")
 
-    positions: Annotated[Count, Field(ge=1, le=1000)] = 6
-    depths: Depths = Depths()
-    ladder: Many[_Player] = ("random", "star2:1", "star2:2")
-    games: Annotated[Count, Field(ge=1, le=100_000)] = 200
+    positions: Annotated[Count, Field(ge=1, le=1000)]
+    depths: Depths
+    ladder: Many[_Player]
+    games: Annotated[Count, Field(ge=1, le=100_000)]
 
     def jobs(self) -> Iterator[Job]:
         yield Job("bear_off", "bear-offs")

@@ -41,30 +41,30 @@ Arm: TypeAlias = dict[str, Any]
 
 
 class Splitting(Settings):
-    policies: Many[Annotated[str, one_of("policy", POLICIES)]] = POLICIES[:5]
-    budgets: Many[Walks] = (4000, 12_000, 40_000, 150_000)
-    walks_per_point: Walks = 600_000
-    threshold: Threshold = 200
+    policies: Many[Annotated[str, one_of("policy", POLICIES)]]
+    budgets: Many[Walks]
+    walks_per_point: Walks
+    threshold: Threshold
 
 
 class Convergence(Settings):
-    budgets: Many[Walks] = (10_000, 40_000, 160_000, 640_000)
-    replicates: Replicates = 4
+    budgets: Many[Walks]
+    replicates: Replicates
 
 
 class Calibration(Settings):
-    methods: Many[Method] = ("best", "plain", "variance")
-    depth: KnownDepth = 10
-    walks: Walks = 10_000
-    replicates: Replicates = 200
+    methods: Many[Method]
+    depth: KnownDepth
+    walks: Walks
+    replicates: Replicates
 
 
 class Gain(Settings):
     """CPU seconds for `best` on each position, or 0 to leave it out."""
 
-    start: Seconds = 30
-    kiwipete: Seconds = 15
-    endgame: Seconds = 10
+    start: Seconds
+    kiwipete: Seconds
+    endgame: Seconds
 
 
 class LongRun(Settings):
@@ -76,21 +76,21 @@ class LongRun(Settings):
 class EstimationStudy(Study):
     tables = ("runs", "pooled", "moves", "replicates", "extrapolation")
 
-    depth: KnownDepth = 12
-    methods: Many[Method] = METHODS
-    walks: Walks = 200_000
-    replicates: Replicates = 6
-    splitting: Splitting = Splitting()
-    convergence: Convergence = Convergence()
-    calibration: Calibration = Calibration()
-    gain: Gain = Gain()
-    chess_depths: Many[Depth] = tuple(range(12, 21))
-    chess_walks: Walks = 1_000_000
-    challenge: bool = True
-    connect4_depths: Many[Depth] = (10, 13, 18, 24, 30, 36, 42)
-    connect4_walks: Walks = 300_000
-    long_runs: Many[LongRun] = ()
-    extrapolation_cutoffs: Many[Annotated[Count, Field(ge=6, le=15)]] = (9, 10, 11, 12, 13, 14)
+    depth: KnownDepth
+    methods: Many[Method]
+    walks: Walks
+    replicates: Replicates
+    splitting: Splitting
+    convergence: Convergence
+    calibration: Calibration
+    gain: Gain
+    chess_depths: Many[Depth]
+    chess_walks: Walks
+    challenge: bool
+    connect4_depths: Many[Depth]
+    connect4_walks: Walks
+    long_runs: Many[LongRun]
+    extrapolation_cutoffs: Many[Annotated[Count, Field(ge=6, le=15)]]
 
     def jobs(self) -> Iterator[Job]:
         yield from self._comparisons()

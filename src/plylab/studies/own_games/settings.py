@@ -20,15 +20,15 @@ _HEURISTICS = {"connect4": CONNECT4_HEURISTICS, "chess": CHESS_HEURISTICS}
 class OwnGamesStudy(Study):
     tables = ("own_games", "tree_sizes", "tictactoe", "variants")
 
-    variants: Many[Annotated[str, one_of("variant", SEARCH_AGENTS)]] = SEARCH_AGENTS
-    games: Many[Annotated[Text, AfterValidator(known_game)]] = ()
-    solve_nodes: Annotated[Count, Field(ge=1, le=10**10)] = 10**7
-    depth: Annotated[Count, Field(ge=1, le=100)] = 10
-    most_counted: Annotated[Count, Field(ge=1, le=10**11)] = 10**9
-    walks: Annotated[Count, Field(ge=1000, le=10**8)] = 50_000
-    agent: Annotated[str, agent_among(SEARCH_AGENTS), AfterValidator(affordable)] = "alphabeta:4"
-    dice_agent: Annotated[str, agent_among((*DICE_AGENTS, "engine")), AfterValidator(affordable)] = "star2:2"
-    match_games: Annotated[Count, Field(ge=1, le=100_000)] = 100
+    variants: Many[Annotated[str, one_of("variant", SEARCH_AGENTS)]]
+    games: Many[Annotated[Text, AfterValidator(known_game)]] = ()  # unlike other keys, left out it means none
+    solve_nodes: Annotated[Count, Field(ge=1, le=10**10)]
+    depth: Annotated[Count, Field(ge=1, le=100)]
+    most_counted: Annotated[Count, Field(ge=1, le=10**11)]
+    walks: Annotated[Count, Field(ge=1000, le=10**8)]
+    agent: Annotated[str, agent_among(SEARCH_AGENTS), AfterValidator(affordable)]
+    dice_agent: Annotated[str, agent_among((*DICE_AGENTS, "engine")), AfterValidator(affordable)]
+    match_games: Annotated[Count, Field(ge=1, le=100_000)]
 
     @model_validator(mode="after")
     def _check_evaluation(self) -> Self:

@@ -1,7 +1,7 @@
 """Settings of the exact perft study."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
@@ -19,16 +19,16 @@ def _position(text: str) -> str:
 
 
 class PerftStudy(Study):
-    tables: ClassVar[tuple[str, ...]] = ("counts", "units")
+    tables = ("counts", "units")
 
-    position: Annotated[Text, AfterValidator(_position)] = START
-    depths: Many[Annotated[Count, Field(ge=1, le=15)]] = (8,)
-    units: Annotated[Count, Field(ge=1, le=10_000)] = 8
-    frontier_ply: Annotated[Count, Field(ge=0, le=6)] = 5
-    hash_mb: Annotated[Count, Field(ge=0, le=262_144)] = 64
-    unit_minutes: Annotated[Count, Field(ge=1, le=100_000)] = 15
-    chess_plies: Annotated[Count, Field(ge=0, le=6)] = 6
-    connect4_plies: Annotated[Count, Field(ge=0, le=14)] = 13
+    position: Annotated[Text, AfterValidator(_position)]
+    depths: Many[Annotated[Count, Field(ge=1, le=15)]]
+    units: Annotated[Count, Field(ge=1, le=10_000)]
+    frontier_ply: Annotated[Count, Field(ge=0, le=6)]
+    hash_mb: Annotated[Count, Field(ge=0, le=262_144)]
+    unit_minutes: Annotated[Count, Field(ge=1, le=100_000)]
+    chess_plies: Annotated[Count, Field(ge=0, le=6)]
+    connect4_plies: Annotated[Count, Field(ge=0, le=14)]
 
     def jobs(self) -> Iterator[Job]:
         for depth in self.depths:

@@ -31,24 +31,16 @@ _Agent = Annotated[
 ]
 _Discs = Annotated[Count, Field(ge=8, le=32)]
 
-_BOARDS = "4x4 5x4 6x4 7x4 8x4 5x5 6x5 7x5 5x6 6x6 6x7"
-_AGENTS = (
-    "random",
-    *(f"{name}:5000n" for name in SEARCH_AGENTS),
-    *(f"ordered:5000n,eval={name}" for name in CONNECT4_HEURISTICS[1:]),
-    *(f"ordered:{depth}" for depth in range(1, 9)),
-)
-
 
 class SolverStudy(Study):
     tables = ("boards", "positions", "moves", "grades", "steps")
 
-    boards: Many[Annotated[Size, AfterValidator(_solvable)]] = Field(_BOARDS.split(), validate_default=True)
-    table_mb: Annotated[Count, Field(ge=2, le=4096)] = 64
-    positions: Annotated[Count, Field(ge=2, le=50_000)] = 2000
-    min_discs: _Discs = 14
-    max_discs: _Discs = 28
-    agents: Many[_Agent] = _AGENTS
+    boards: Many[Annotated[Size, AfterValidator(_solvable)]]
+    table_mb: Annotated[Count, Field(ge=2, le=4096)]
+    positions: Annotated[Count, Field(ge=2, le=50_000)]
+    min_discs: _Discs
+    max_discs: _Discs
+    agents: Many[_Agent]
 
     @model_validator(mode="after")
     def _check_discs(self) -> Self:

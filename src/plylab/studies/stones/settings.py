@@ -1,7 +1,7 @@
 """Settings of the stone study."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -12,11 +12,11 @@ from plylab.pipeline.config.study import Job, Study
 _BYTES_PER_PILE = 100  # of the Fourier transforms that a rule with many takes needs
 
 
-def _parse_rule(rule: Any) -> str:
+def _parse_rule(rule: object) -> str:
     return parse_stone_rule(",".join(map(str, rule)) if isinstance(rule, list | tuple | dict) else str(rule))
 
 
-def _lone_rule(rules: Any) -> Any:
+def _lone_rule(rules: object) -> object:
     """`[1, 3, 4]` is one rule with three takes."""
     takes = rules.split(",") if isinstance(rules, str) else rules
     numbers = isinstance(takes, list) and takes and all(str(take).strip().isdigit() for take in takes)
@@ -26,18 +26,11 @@ def _lone_rule(rules: Any) -> Any:
 class StonesStudy(Study):
     tables = ("stones", "patterns", "speed", "start_check")
 
-    largest_pile: Annotated[Count, Field(ge=10, le=MAX_STONES)] = 10**6
-    rules: Annotated[Many[Annotated[str, BeforeValidator(_parse_rule)]], BeforeValidator(_lone_rule)] = (
-        "divisors",
-        "squares",
-        "primes",
-        "fibonacci",
-        "cubes",
-        "1,3,4",
-    )
-    plays: Many[Annotated[str, BeforeValidator(lambda play: parse_play(str(play)))]] = ("misere", "normal")
-    start_checked_to: Annotated[Count, Field(ge=0, le=10**5)] = 10**4
-    recursion_to: Annotated[Count, Field(ge=0, le=45)] = 35
+    largest_pile: Annotated[Count, Field(ge=10, le=MAX_STONES)]
+    rules: Annotated[Many[Annotated[str, BeforeValidator(_parse_rule)]], BeforeValidator(_lone_rule)]
+    plays: Many[Annotated[str, BeforeValidator(lambda play: parse_play(str(play)))]]
+    start_checked_to: Annotated[Count, Field(ge=0, le=10**5)]
+    recursion_to: Annotated[Count, Field(ge=0, le=45)]
 
     def jobs(self) -> Iterator[Job]:
         largest = self.largest_pile
