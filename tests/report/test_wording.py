@@ -7,7 +7,7 @@ import pytest
 
 from plylab.intervals import Mean
 from plylab.perft.published import CHESS_PERFT
-from plylab.pipeline.report.elo_marks import draw_elo
+from plylab.pipeline.report.marks import draw_elo
 from plylab.pipeline.report.prose import plus_minus, share_with_ends, with_ends
 from plylab.pipeline.report.style import new_figure
 from plylab.studies.connect4.report import ladder, ordering

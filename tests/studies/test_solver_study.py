@@ -7,8 +7,7 @@ from pydantic import ValidationError
 from plylab.games.connect4.game import ConnectFour
 from plylab.games.connect4.solver import Solver
 from plylab.pipeline.report.answers import Answer, Check
-from plylab.studies.solver.jobs import grade_agent, solve_board, solve_positions, summarize
-from plylab.studies.solver.jobs.boards import _game_length
+from plylab.studies.solver.jobs import _game_length, grade_agent, solve_board, solve_positions, summarize
 from plylab.studies.solver.published import PERFECT_PLAY
 from plylab.studies.solver.report import section
 from plylab.studies.solver.settings import SolverStudy

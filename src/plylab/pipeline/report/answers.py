@@ -7,7 +7,7 @@ Beside it stand the chapter's `TITLE` and, in markdown, an optional `INTRO` with
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -44,10 +44,18 @@ class Check:
 
 Frames: TypeAlias = Mapping[str, pd.DataFrame]
 Section: TypeAlias = Iterator[Answer | Check]
+Case = TypeVar("Case")
+
+
+def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
+    """The rows with these values. A table that no job filled has no columns, and stays as it is."""
+    for column, value in wanted.items():
+        table = table if table.empty else table[table[column] == value]
+    return table
 
 
 def check_equal(
-    what: str, source: str, expected: Mapping[object, object], found: Mapping[object, object]
+    what: str, source: str, expected: Mapping[Case, object], found: Mapping[Case, object]
 ) -> Section:
     """One check of all the cases that both mappings have, or none if they share no case."""
     cases = [case for case in found if case in expected]

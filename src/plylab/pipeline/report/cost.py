@@ -31,7 +31,7 @@ def answer(studies: dict[str, list[Result]]) -> Answer | None:
 
 
 def longest_chain(results: list[Result]) -> float:
-    """CPU seconds, without compiling, of the dearest run of jobs that wait for each other."""
+    """CPU seconds, without compiling, of the costliest run of jobs that wait for each other."""
     finish: dict[str, float] = {}
     for job in results:  # a job is listed after those it needs
         ready = max((finish[needed] for needed in job.needs), default=0.0)

@@ -3,9 +3,17 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Protocol
 
 import pandas as pd
+
+
+class Rated(Protocol):
+    """A table's row with an Elo difference. A sweep leaves one end of its interval missing."""
+
+    elo: float
+    elo_low: float
+    elo_high: float
 
 
 def escape(text: object) -> str:
@@ -62,8 +70,7 @@ def signed(elo: float) -> str:
     return f"{round(elo):+,}" if round(elo) else "0"
 
 
-def elo_interval(row: Any) -> str:
-    """Of a table row with `elo_low` and `elo_high`. A sweep leaves one of them missing."""
+def elo_interval(row: Rated) -> str:
     if pd.isna(row.elo_high):
         return f"at least {signed(row.elo_low)}"
     if pd.isna(row.elo_low):
@@ -71,11 +78,11 @@ def elo_interval(row: Any) -> str:
     return f"{signed(row.elo_low)} to {signed(row.elo_high)}"
 
 
-def rating_text(row: Any) -> str:
+def rating_text(row: Rated) -> str:
     return f"{signed(row.elo)} ({elo_interval(row)})"
 
 
-def elo_text(row: Any) -> str:
+def elo_text(row: Rated) -> str:
     if pd.isna(row.elo_low) or pd.isna(row.elo_high):
         return f"{elo_interval(row)} Elo"
     return f"{signed(row.elo)} Elo ({elo_interval(row)})"
@@ -85,6 +92,10 @@ def listing(items: Iterable[object]) -> str:
     """`a`, `a and b` or `a, b and c`."""
     *others, last = [str(item) for item in items] or ["none"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def code_listing(items: Iterable[object]) -> str:
+    return listing(map(code, items))
 
 
 def capital(text: str) -> str:

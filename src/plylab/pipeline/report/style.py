@@ -52,6 +52,10 @@ def new_figure(panels: int = 1, height: float = 3.8) -> tuple[Figure, list[Axes]
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
 
 
+def legend_beside(axes: Axes) -> None:
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
 def whole_ticks(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
 

@@ -21,6 +21,7 @@ from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.search.result import SearchResult
 from plylab.search.searcher import Searcher
 from plylab.seeds import derive_seed
+from plylab.studies.rows import grouped
 
 _GAME = Chess()
 _JUDGE = "engine:500000n,eval=material"
@@ -141,14 +142,10 @@ def _search(agent: str, history: Sequence[Board], seed: int) -> SearchResult:
 
 def summarize(tables: Tables) -> Tables:
     """Correct each match's p-value for the others that answer the same question."""
-    matches = tables.get("matches", [])
-    corrected = {}
-    for factor in {row["factor"] for row in matches}:
-        family = {row["change"]: row["p_value"] for row in matches if row["factor"] == factor}
-        corrected[factor] = dict(zip(family, holm(list(family.values())), strict=True))
-    return tables | {
-        "matches": [row | {"holm_p": corrected[row["factor"]][row["change"]]} for row in matches]
-    }
+    for family in grouped(tables["matches"], "factor"):
+        for row, corrected in zip(family, holm([row["p_value"] for row in family]), strict=True):
+            row["holm_p"] = corrected
+    return tables
 
 
 def warm() -> None:

@@ -1,7 +1,7 @@
 """Where to bite on every Chomp board, and how a player fares who overlooks moves."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 
 from plylab.agents.base import make_agent
 from plylab.agents.perfect import PerfectAgent
@@ -13,6 +13,7 @@ from plylab.games.chomp.openings import openings
 from plylab.games.protocol import WIN
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.seeds import derive_seed
+from plylab.studies.rows import grouped
 
 _OPPONENTS = ("perfect", "random")
 
@@ -48,22 +49,14 @@ def weakened(rows: int, columns: int, ignore: float, games: int, seed: int) -> M
     """The weakened player moves first, and so starts every game with a win in hand."""
     game = Chomp(rows, columns)
     player = PerfectAgent(game, parse_agent(f"perfect,ignore={ignore:.12f}"))
+    setting: Row = {"rows": rows, "columns": columns, "ignore": ignore}
     table: list[Row] = []
     for opponent in _OPPONENTS:
         agents, wins = (player, make_agent(game, opponent)), 0
         for number in range(games):
             *_, last = play_out(game, agents, [game.start], derive_seed(seed, ignore, opponent, number))
             wins += last.player == 1  # the opponent ate the poison
-        table.append(
-            {
-                "rows": rows,
-                "columns": columns,
-                "ignore": ignore,
-                "opponent": opponent,
-                "games": games,
-                "wins": wins,
-            }
-        )
+        table.append(setting | {"opponent": opponent, "games": games, "wins": wins})
     return Measurement(
         {"weakened": table}, {f"wins_against_{row['opponent']}": row["wins"] / games for row in table}
     )
@@ -71,15 +64,12 @@ def weakened(rows: int, columns: int, ignore: float, games: int, seed: int) -> M
 
 def summarize(tables: Tables) -> Tables:
     """One row a board. Sieves of unlike heights rank positions differently, so they check each other."""
-    by_board: dict[tuple[int, int], list[Row]] = defaultdict(list)
-    for row in tables["chomp"]:
-        by_board[row["rows"], row["columns"]].append(row)
-    return {
-        "chomp": [
-            rows[0] | {"sieves": len(rows), "sieves_agree": all(row == rows[0] for row in rows)}
-            for _, rows in sorted(by_board.items())
-        ]
-    }
+    boards = grouped(sorted(tables["chomp"], key=itemgetter("rows", "columns")), "rows", "columns")
+    merged = [
+        rows[0] | {"sieves": len(rows), "sieves_agree": all(row == rows[0] for row in rows)}
+        for rows in boards
+    ]
+    return {"chomp": merged}
 
 
 def warm() -> None:

@@ -199,8 +199,8 @@ def _weakened(results: pd.DataFrame) -> Answer:
         low, high = np.transpose(
             [binomtest(row.wins, row.games).proportion_ci() for row in rows.itertuples()]
         )
-        reach = (100 * (share - low), 100 * (high - share))
-        axes.errorbar(rows.ignore, 100 * share, reach, marker=marker, label=f"against {opponent}")
+        bars = (100 * (share - low), 100 * (high - share))
+        axes.errorbar(rows.ignore, 100 * share, bars, marker=marker, label=f"against {opponent}")
         table[f"Won against {opponent} (95% interval)"] = list(map(share_with_ends, share, low, high))
     axes.set(xlabel="Chance of overlooking each move", ylabel="Games won (%)", ylim=(-3, 103))
     axes.legend()
@@ -223,7 +223,7 @@ def _weakened(results: pd.DataFrame) -> Answer:
 
 def _checks(boards: pd.DataFrame, searched: pd.DataFrame) -> Section:
     found = dict(zip(boards.board, boards.winning_moves, strict=True))
-    expected: dict[str, dict[object, object]] = defaultdict(dict)
+    expected: dict[str, dict[str, str]] = defaultdict(dict)
     for row in boards.itertuples():
         if published := winning_first_moves(row.rows, row.columns):
             expected[published[0]][row.board] = ", ".join(f"{down} {across}" for down, across in published[1])
@@ -232,7 +232,7 @@ def _checks(boards: pd.DataFrame, searched: pd.DataFrame) -> Section:
         yield from check_equal("Chomp: winning first moves", source, moves, found)
     counts = dict(zip(boards.board, boards.p_positions.tolist(), strict=True))
     for source, sizes in P_POSITIONS.items():
-        named: dict[object, object] = {f"{rows}x{columns}": count for (rows, columns), count in sizes.items()}
+        named = {f"{rows}x{columns}": count for (rows, columns), count in sizes.items()}
         yield from check_equal("Chomp: P-positions", source, named, counts)
     if len(overlap := boards[boards.sieves > 1]):
         agreeing = int(overlap.sieves_agree.sum())

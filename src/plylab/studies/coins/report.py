@@ -39,7 +39,7 @@ def section(tables: Frames, settings: CoinsStudy) -> Section:
     yield _winner(rings)
     yield _row_values(rows, periods)
     for take, found in normal[normal["take"] > 1].groupby("take", sort=False):
-        mirror: dict[object, object] = {size: _who(size <= take) for size in found.coins}
+        mirror = {size: _who(size <= take) for size in found.coins}
         yield from check_equal(
             f"Coins, take up to {take}: the winner", "the mirror argument", mirror, _winners(found)
         )
@@ -190,7 +190,7 @@ def _who(first_player_wins: bool) -> str:
     return "first player" if first_player_wins else "second player"
 
 
-def _winners(rings: pd.DataFrame) -> dict[object, object]:
+def _winners(rings: pd.DataFrame) -> dict[int, str]:
     return {row.coins: _who(row.first_player_wins) for row in rings.itertuples()}
 
 

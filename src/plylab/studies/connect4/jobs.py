@@ -7,17 +7,17 @@ from contextlib import closing
 from dataclasses import asdict
 from hashlib import sha256
 from statistics import fmean
-from typing import Any
 
 from plylab.agents.base import make_agent
-from plylab.agents.spec import parse_agent
 from plylab.arena.elo import holm
 from plylab.arena.match import MatchResult, play_match
 from plylab.arena.ratings import Pairing, joint_ratings
+from plylab.games.connect4.board import Board
 from plylab.games.connect4.game import ConnectFour
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.seeds import derive_seed
 from plylab.studies.connect4.settings import HEURISTICS, LADDER, LINKS, ORDERING, OVERALL, with_budget
+from plylab.studies.rows import is_timed
 from plylab.text import parse_size
 
 _SOURCE_OF_POSITIONS = "alphabeta:4"
@@ -37,8 +37,7 @@ def play_matches(
         # matches have their own, since the joint ratings take them to be independent.
         labels = ("self",) if agent == opponent else (tournament, agent, opponent)
         result = play_match(game, agent, opponent, games=games, seed=derive_seed(seed, *labels), threads=1)
-        timed = any(parse_agent(name).budget.seconds for name in (agent, opponent))
-        common = {"tournament": tournament, "timed": timed}
+        common = {"tournament": tournament, "timed": is_timed(agent, opponent)}
         tables["matches"].append(common | _match_row(result))
         tables["costs"] += [common | row for row in _cost_rows(result)]
         tables["games"] += [common | record.as_row() for record in result.games]
@@ -118,7 +117,7 @@ def search_positions(
     return Measurement({"positions": rows}, {"depth": depth, "nodes": nodes}, {"nodes_by_depth": curve})
 
 
-def _common_positions(game: ConnectFour, count: int, seed: int) -> Iterator[tuple[str, list[Any]]]:
+def _common_positions(game: ConnectFour, count: int, seed: int) -> Iterator[tuple[str, list[Board]]]:
     """One from the first half of each of `count` games. Random play would leave many won in one move."""
     seed = derive_seed(seed, "positions")
     draws = random.Random(seed)

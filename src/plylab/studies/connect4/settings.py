@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from math import prod
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -165,7 +165,7 @@ class Connect4Study(Study):
         params = {"tournament": tournament, "agent": agent, "opponents": opponents, "games": games}
         return self._job("play_matches", name, params)
 
-    def _job(self, task: str, name: str, params: dict[str, Any]) -> Job:
+    def _job(self, task: str, name: str, params: dict[str, object]) -> Job:
         board = "{}x{}".format(*self.board)
         return Job(task, name, {**params, "board": board}, minutes=SLOW_JOB_MINUTES)
 

@@ -15,6 +15,7 @@ from plylab.search.chance import ChanceSearcher
 from plylab.search.result import SearchResult
 from plylab.seeds import derive_seed
 from plylab.studies.dice.published import BEAR_OFFS
+from plylab.studies.rows import is_timed
 
 _GAME = Backgammon()
 _SHORT_SEARCH_NODES = 100_000
@@ -72,7 +73,7 @@ def match(agent: str, opponent: str, games: int, seed: int) -> Measurement:
         "elo": played.elo,
         "elo_low": played.elo_low,
         "elo_high": played.elo_high,
-        "timed": any(parse_agent(player).budget.seconds for player in (agent, opponent)),
+        "timed": is_timed(agent, opponent),
     }
     return Measurement({"matches": [row]}, {"score": played.wins / games, "elo": played.elo})
 

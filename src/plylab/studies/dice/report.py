@@ -28,7 +28,7 @@ def section(tables: Frames, settings: DiceStudy) -> Section:
     searches, bear_offs, matches = (tables[name] for name in settings.tables)
     if len(searches):
         yield _costs(searches)
-        yield from _reach(searches)
+        yield from _depth_gained(searches)
         yield from _agreement(searches)
     if len(matches):
         yield _strength(matches)
@@ -54,8 +54,8 @@ def _costs(searches: pd.DataFrame) -> Answer:
     for axes, cost, unit in zip(panels, ("nodes", "ms"), ("Nodes", "CPU time (ms)"), strict=True):
         for agent, rows in searches.groupby("agent", sort=False):
             means, lows, highs = np.array([_typical(at[cost]) for _, at in rows.groupby("depth")]).T
-            look = DICE_AGENTS.index(agent)
-            style = {"color": COLOURS[look], "marker": MARKERS[look], "label": agent}
+            index = DICE_AGENTS.index(agent)
+            style = {"color": COLOURS[index], "marker": MARKERS[index], "label": agent}
             axes.errorbar(np.unique(rows.depth), means, [means - lows, highs - means], **style)
         axes.set(yscale="log", xlabel="Depth (moves)", ylabel=f"{unit} per search")
         whole_ticks(axes.xaxis)
@@ -92,7 +92,7 @@ def _costs(searches: pd.DataFrame) -> Answer:
     )
 
 
-def _reach(searches: pd.DataFrame) -> Section:
+def _depth_gained(searches: pd.DataFrame) -> Section:
     times = searches.groupby(["agent", "depth"]).cpu_seconds.agg(lambda seconds: 1000 * _typical(seconds)[0])
     if not {("expectimax", 2), ("expectimax", 3), ("star2", 3)} <= set(times.index):
         return

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import asdict
 from functools import partial
-from typing import Any
 
 from plylab.games.chess.game import Chess
 from plylab.intervals import Mean
@@ -14,6 +13,7 @@ from plylab.perft.estimation.spec import Tuning
 from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.seeds import derive_seed
+from plylab.studies.rows import grouped
 
 _KEY = ("question", "case", "depth", "method", "split", "unbiased", "threshold", "budget")
 _QUESTIONS_BY_MOVE = ("methods", "size")
@@ -31,7 +31,7 @@ def replicate(
     game: str,
     fen: str | None,
     depth: int,
-    arms: list[dict[str, Any]],
+    arms: list[Row],
     walks: int,
     first: int,
     replicates: int,
@@ -112,10 +112,7 @@ def extrapolation(cutoffs: list[int]) -> Measurement:
 
 def summarize(tables: Tables) -> Tables:
     """Pools the replicates of each arm, and so the jobs of a long run."""
-    groups = defaultdict(list)
-    for row in tables["runs"]:
-        groups[tuple(row[column] for column in _KEY)].append(row)
-    return {"pooled": [_pooled_row(runs) for runs in groups.values()]}
+    return {"pooled": [_pooled_row(runs) for runs in grouped(tables["runs"], *_KEY)]}
 
 
 def warm() -> None:

@@ -1,7 +1,7 @@
 """Settings of the study of Monte Carlo perft."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, TypeAlias
 
 from pydantic import Field
 
@@ -37,7 +37,8 @@ Threshold: TypeAlias = Annotated[Count, Field(ge=MIN_SPLIT_THRESHOLD, le=10**9)]
 Replicates: TypeAlias = Annotated[Count, Field(ge=2, le=10_000)]
 Seconds: TypeAlias = Annotated[Real, Field(ge=0, le=3600)]
 Method: TypeAlias = Annotated[str, one_of("method", METHODS)]
-Arm: TypeAlias = dict[str, Any]
+Arm: TypeAlias = dict[str, str | int]
+"""A method with its options: one arm of a comparison."""
 
 
 class Splitting(Settings):
@@ -162,14 +163,17 @@ def _runs(
     each = 1 if question == "long" else max(1, _WALKS_A_JOB // (walks * len(arms)))
     for first in range(0, replicates, each):
         count = min(each, replicates - first)
-        params: dict[str, Any] = {
+        params = {
             "question": question,
             "case": case,
             "game": game,
             "fen": POSITIONS.get(case),
             "depth": depth,
+            "arms": arms,
+            "walks": walks,
+            "first": first,
+            "replicates": count,
         }
-        params |= {"arms": arms, "walks": walks, "first": first, "replicates": count}
         yield Job(
             "replicate",
             f"{question} {name}" + (f" from {first}" if first else ""),

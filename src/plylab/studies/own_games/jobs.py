@@ -18,6 +18,7 @@ from plylab.pipeline.results import Measurement, Row
 from plylab.search.chance import ChanceSearcher
 from plylab.search.searcher import Searcher
 from plylab.seeds import derive_seed
+from plylab.studies.rows import is_timed
 
 _TICTACTOE = TicTacToe()
 _PLAYOUTS = 5
@@ -67,7 +68,7 @@ def survey(
         "draws": match.draws,
         "losses": match.losses,
         "distinct_games": match.distinct_games,
-        "timed": parse_agent(player).budget.seconds is not None,
+        "timed": is_timed(player),
     }
     sizes = [] if rules.has_dice else _tree_sizes(rules, depth, most_counted, walks, seed)
     return Measurement(

@@ -1,12 +1,11 @@
 """Tic-tac-toe, and the games that the config lists."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.figure import Figure
 
-from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal, check_estimate
-from plylab.pipeline.report.prose import code, listing, plus_minus
+from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal, check_estimate, select
+from plylab.pipeline.report.marks import write_beside
+from plylab.pipeline.report.prose import code, code_listing, plus_minus
 from plylab.pipeline.report.style import BLUE, COLOURS, GREY, label, new_figure, whole_ticks
 from plylab.studies.own_games.published import COUNTS, SOURCE
 from plylab.studies.own_games.settings import OwnGamesStudy
@@ -46,14 +45,14 @@ def _agreement(plies: pd.DataFrame, variants: pd.DataFrame) -> Answer:
     nodes = variants.nodes_from_start
     axes.plot(nodes, variants.variant, "o", color=BLUE)
     for place, count in enumerate(nodes):
-        axes.annotate(f"{count:,}", (count, place), (7, 0), textcoords="offset points", va="center", size=9)
+        write_beside(axes, f"{count:,}", count, place)
     axes.set(xscale="log", xlim=(nodes.min() / 2, 3 * nodes.max()), ylim=(len(nodes) - 0.5, -0.5))
     axes.set(title="What each search spends on the empty board", xlabel="Nodes to solve it")
     axes.grid(False, axis="y")
     wrong, searched = variants.variant[variants.agreed < variants.positions], variants.positions.iloc[0]
-    names = listing(map(code, variants.variant))
+    names = code_listing(variants.variant)
     verdict = (
-        f"**No:** {listing(map(code, wrong))} gave other answers."
+        f"**No:** {code_listing(wrong)} gave other answers."
         if len(wrong)
         else f"**Yes**, in all {searched:,} positions that have a move: {names}."
     )
@@ -78,7 +77,7 @@ def _survey(games: pd.DataFrame, sizes: pd.DataFrame, settings: OwnGamesStudy) -
             f"{code(row.game)} is **{value}**, and {code(row.agent)} wins {row.wins:,} of {played:,} "
             "games against random play."
         )
-        own = sizes[sizes.game == row.game] if len(sizes) else sizes
+        own = select(sizes, game=row.game)
         score = f"{row.wins}-{row.draws}-{row.losses}"
         table.append((row.game, value, *_deepest(own), score, row.distinct_games))
     headings = [
@@ -101,7 +100,7 @@ def _survey(games: pd.DataFrame, sizes: pd.DataFrame, settings: OwnGamesStudy) -
     )
 
 
-def _value(row: Any) -> str:
+def _value(row: pd.Series) -> str:
     if pd.notna(row.winning_chance):
         return f"won by the first player {100 * row.winning_chance:.2f}% of the time"
     return _WINNERS.get(row.outcome, "not solved in this run")

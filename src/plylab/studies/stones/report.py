@@ -199,7 +199,7 @@ def _short(rule: str) -> str:
     return f"{{{cut}}}" if rule[0].isdigit() else rule
 
 
-def _outcomes(rows: pd.DataFrame) -> dict[object, object]:
+def _outcomes(rows: pd.DataFrame) -> dict[int, str]:
     return {row.pile: "hot" if row.hot else "cold" for row in rows.itertuples()}
 
 

@@ -1,7 +1,5 @@
 """The horizon effect on one position."""
 
-from typing import Any
-
 import chess
 import pandas as pd
 from matplotlib.axes import Axes
@@ -75,21 +73,21 @@ def _pawns(values: pd.Series, mates: pd.Series) -> pd.Series:
     return (values.astype(float) / _PAWN).where(mates.isna(), _MATE_SHOWN_AS * mates / mates.abs())
 
 
-def _believed(row: Any) -> str:
+def _believed(row: pd.Series) -> str:
     return _score(row["believed"], row["mate_in"])
 
 
-def _judged(row: Any) -> str:
+def _judged(row: pd.Series) -> str:
     return _score(row["judged"], row["judged_mate_in"])
 
 
-def _score(pawns: float, mate_in: Any) -> str:
+def _score(pawns: float, mate_in: float) -> str:
     if pd.isna(mate_in):
         return f"{pawns:+.1f}" if pawns else "0.0"
     return f"{'mate' if mate_in > 0 else 'mated'} in {abs(int(mate_in))}"
 
 
-def _draw_board(axes: Axes, fen: str, depth: int, arrows: dict[str, Any]) -> None:
+def _draw_board(axes: Axes, fen: str, depth: int, arrows: dict[str, pd.Series]) -> None:
     board = chess.Board(fen)
     axes.imshow([[(x + y) % 2 for x in range(8)] for y in range(8)], cmap=_SQUARE_COLOURS, origin="lower")
     for square, piece in board.piece_map().items():

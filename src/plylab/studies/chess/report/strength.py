@@ -7,8 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from plylab.pipeline.report.answers import SIGNIFICANT, Answer
-from plylab.pipeline.report.elo_marks import draw_elo
-from plylab.pipeline.report.prose import code, elo_interval, elo_text, listing, number, signed, with_ends
+from plylab.pipeline.report.marks import draw_elo
+from plylab.pipeline.report.prose import (
+    code,
+    elo_interval,
+    elo_text,
+    listing,
+    number,
+    signed,
+    with_ends,
+)
 from plylab.pipeline.report.style import BLUE, GREY, ORANGE, decimal_ticks, new_figure
 from plylab.studies.chess.settings import ChessStudy
 

@@ -1,6 +1,6 @@
 """The statistics and marks that the answers about Connect Four share."""
 
-from typing import Any
+from typing import TypedDict
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,7 +11,12 @@ from plylab.pipeline.report.prose import number, with_ends
 from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, decimal_ticks
 
 
-def look(agent: str) -> dict[str, Any]:
+class Style(TypedDict):
+    color: str
+    marker: str
+
+
+def agent_style(agent: str) -> Style:
     """An agent keeps its colour and marker in every figure, whatever its budget."""
     name = parse_agent(agent).name
     if name not in SEARCH_AGENTS:

@@ -4,11 +4,10 @@ import pandas as pd
 
 from plylab.agents.spec import parse_agent
 from plylab.games.registry import CONNECT4_HEURISTICS, CONNECT4_STANDARD_SIZE
-from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Check, Frames, Section
-from plylab.pipeline.report.elo_marks import draw_elo
-from plylab.pipeline.report.prose import code, elo_text, listing, rating_text
-from plylab.pipeline.report.selection import select
-from plylab.pipeline.report.style import GREY, new_figure
+from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Check, Frames, Section, select
+from plylab.pipeline.report.marks import draw_leads
+from plylab.pipeline.report.prose import code, code_listing, elo_text, listing, rating_text
+from plylab.pipeline.report.style import new_figure
 from plylab.studies.connect4.settings import HEURISTICS, Connect4Study
 
 # With fewer games, or where search sees most of the game anyway, a sound heuristic could fail the check.
@@ -28,10 +27,8 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
     matches = matches.assign(heuristic=[parse_agent(agent).options["eval"] for agent in matches["first"]])
     depth, games = settings.heuristics.depth, settings.heuristics.games
     figure, [axes] = new_figure(height=2.8)
-    draw_elo(axes, range(len(matches)), matches)
-    axes.axhline(0, color=GREY)
-    axes.set_xticks(range(len(matches)), matches.heuristic)
-    axes.set(xlabel="Heuristic", ylabel="Lead (Elo), with 95% interval", xlim=(-0.5, len(matches) - 0.5))
+    draw_leads(axes, matches, matches.heuristic)
+    axes.set(xlabel="Heuristic", ylabel="Lead (Elo), with 95% interval")
     table = pd.DataFrame(
         {
             "Heuristic": matches.heuristic,
@@ -70,5 +67,5 @@ def _verdict(matches: pd.DataFrame, depth: int) -> str:
     sentences = [f"At depth {depth} the lead is {leads(matches[better])}."] if better.any() else []
     if better.all():
         return f"Yes. {sentences[0]}"
-    others = listing(map(code, matches.heuristic[~better]))
+    others = code_listing(matches.heuristic[~better])
     return " ".join([*sentences, f"These games show no significant lead for {others}."])

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from plylab.intervals import add_up, mean_of
-from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Frames, Section
-from plylab.pipeline.report.elo_marks import draw_elo
+from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Frames, Section, select
+from plylab.pipeline.report.marks import draw_elo
 from plylab.pipeline.report.prose import code, listing, rating_text, signed
-from plylab.pipeline.report.selection import select
 from plylab.pipeline.report.style import GREY, label, new_figure
 from plylab.studies.connect4.report.common import depths_of
 from plylab.studies.connect4.settings import LADDER, Connect4Study
@@ -19,10 +18,7 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
     if matches.empty:
         return
     matches = matches.assign(deeper=depths_of(matches["first"]), shallower=depths_of(matches["second"]))
-    yield _deeper(matches.sort_values("deeper"), settings.ladder.agent)
-
-
-def _deeper(matches: pd.DataFrame, agent: str) -> Answer:
+    matches, agent = matches.sort_values("deeper"), settings.ladder.agent
     figure, [axes] = new_figure(height=3.4)
     gaps = dict(list(matches.groupby(matches.deeper - matches.shallower)))
     for gap, rows in gaps.items():
@@ -41,7 +37,7 @@ def _deeper(matches: pd.DataFrame, agent: str) -> Answer:
         [(depth, leads[depth, 1], leads.get((depth, 2), "")) for depth in gaps[1].deeper],
         columns=["Depth", "Elo over one ply less", "Elo over two plies less"],
     )
-    return Answer(
+    yield Answer(
         question="Is deeper always better?",
         verdict=_judge_depth(matches) + _odd_and_even(gaps[1]),
         figure=figure,

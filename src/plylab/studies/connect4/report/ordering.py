@@ -3,10 +3,9 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Frames, Section
-from plylab.pipeline.report.elo_marks import draw_elo
+from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Frames, Section, select
+from plylab.pipeline.report.marks import draw_leads
 from plylab.pipeline.report.prose import elo_text, listing
-from plylab.pipeline.report.selection import select
 from plylab.pipeline.report.style import GREY, new_figure, whole_ticks
 from plylab.studies.connect4.report.common import Ratio
 from plylab.studies.connect4.settings import ORDERING, Connect4Study
@@ -24,7 +23,7 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         depth = max(ratios)
         changes = [ratios[depth][column].change(name) for column, name in _MEASURES.items()]
         sentences.append(f"{_judge_cost(ratios[depth])}: at depth {depth} it {listing(changes)}.")
-        sentences += _drift(ratios)
+        sentences += _timing_warning(ratios)
         rows += [
             (f"Ratio of {name} at depth {depth}", str(ratios[depth][column]))
             for column, name in _MEASURES.items()
@@ -73,7 +72,7 @@ def _judge_cost(ratios: dict[str, Ratio]) -> str:
     return "In search effort, yes" if saved else "These positions show no saving"
 
 
-def _drift(ratios: dict[int, dict[str, Ratio]]) -> list[str]:
+def _timing_warning(ratios: dict[int, dict[str, Ratio]]) -> list[str]:
     """At depth 1 there is nothing to sort, so a clear difference in time there comes from the machine."""
     idle = ratios[1]["search_ms"]
     if max(ratios) == 1 or not (idle.high < 1 or idle.low > 1):
@@ -116,9 +115,6 @@ def _figure(ratios: dict[int, dict[str, Ratio]], matches: pd.DataFrame) -> Figur
         axes.legend(loc="lower left")
     if not matches.empty:
         axes = panels[-1]
-        draw_elo(axes, range(len(matches)), matches)
-        axes.axhline(0, color=GREY)
-        axes.set_xticks(range(len(matches)), matches.time)
+        draw_leads(axes, matches, matches.time)
         axes.set(title="Strength at equal time", xlabel="CPU time per move", ylabel="Elo gained by ordering")
-        axes.set_xlim(-0.5, len(matches) - 0.5)
     return figure

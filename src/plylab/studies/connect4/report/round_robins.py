@@ -6,12 +6,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from plylab.agents.spec import SEARCH_AGENTS
-from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Check, Frames, Section
-from plylab.pipeline.report.elo_marks import draw_elo
-from plylab.pipeline.report.prose import code, listing, number, rating_text
-from plylab.pipeline.report.selection import select
-from plylab.pipeline.report.style import label, new_figure
-from plylab.studies.connect4.report.common import logarithmic_milliseconds, look
+from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Check, Frames, Section, select
+from plylab.pipeline.report.marks import draw_elo
+from plylab.pipeline.report.prose import code, code_listing, listing, number, rating_text
+from plylab.pipeline.report.style import label, legend_beside, new_figure
+from plylab.studies.connect4.report.common import agent_style, logarithmic_milliseconds
 from plylab.studies.connect4.settings import Connect4Study, tournament_title
 
 _EQUIVALENT = ("minimax", "alphabeta", "table")
@@ -37,8 +36,8 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         costs = select(tables["costs"], tournament=budget)
         costs = costs[costs.agent == costs.opponent].set_index("agent")
         ratings = select(tables["ratings"], tournament=budget)
-        contests = matches[matches["first"] != matches["second"]]
-        strength = _strength(contests, ratings)
+        pairings = matches[matches["first"] != matches["second"]]
+        strength = _strength(pairings, ratings)
         alike = len(costs) > 1 and all(
             agent in {f"{name}:{budget}" for name in SEARCH_AGENTS} for agent in costs.index
         )
@@ -47,7 +46,7 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
         yield Answer(
             question=f"Who wins at {setting}?",
             verdict=f"{strength}{expected} {_spending(costs, timed)}",
-            figure=None if ratings.empty else _figure(contests, ratings, costs, timed),
+            figure=None if ratings.empty else _figure(pairings, ratings, costs, timed),
             table=_table(costs, ratings),
             method=method,
             finding=f"At {setting}, {strength[0].lower()}{strength[1:]}"
@@ -59,11 +58,11 @@ def answers(tables: Frames, settings: Connect4Study) -> Section:
             yield from _check_same_games(matches, budget)
 
 
-def _strength(contests: pd.DataFrame, ratings: pd.DataFrame) -> str:
+def _strength(pairings: pd.DataFrame, ratings: pd.DataFrame) -> str:
     if ratings.empty:
         return "One agent alone has no rival."
-    games = f"{contests.games.max():,} games a match"
-    decided = contests[contests.p_corrected < SIGNIFICANT]
+    games = f"{pairings.games.max():,} games a match"
+    decided = pairings[pairings.p_corrected < SIGNIFICANT]
     if decided.empty:
         return f"No agent beats another significantly, with {games}."
     ranked = ratings.sort_values("elo")
@@ -74,7 +73,7 @@ def _strength(contests: pd.DataFrame, ratings: pd.DataFrame) -> str:
     if len(beaten) == len(ranked) - 1:
         record = "beats every other agent significantly"
     elif len(beaten):
-        record = f"beats {listing(map(code, beaten))} significantly; {games} leave its other matches open"
+        record = f"beats {code_listing(beaten)} significantly; {games} leave its other matches open"
     else:
         record = "does not beat any single agent significantly"
     return (
@@ -109,13 +108,13 @@ def _table(costs: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _figure(contests: pd.DataFrame, ratings: pd.DataFrame, costs: pd.DataFrame, timed: bool) -> Figure:
+def _figure(pairings: pd.DataFrame, ratings: pd.DataFrame, costs: pd.DataFrame, timed: bool) -> Figure:
     figure, (cross, points) = new_figure(2, height=max(3.9, 1.4 + 0.35 * len(costs)))
-    _draw_cross_table(cross, contests, list(costs.index))
+    _draw_cross_table(cross, pairings, list(costs.index))
     column = "depth" if timed else "ms_per_move"
     for agent in costs.index:
         x = [costs[column][agent]]
-        draw_elo(points, x, ratings[ratings.agent == agent], label=_short(agent), **look(agent))
+        draw_elo(points, x, ratings[ratings.agent == agent], label=_short(agent), **agent_style(agent))
     points.set(
         title="Joint ratings, with 95% intervals",
         xlabel="Mean depth reached (plies)" if timed else "CPU milliseconds per move",
@@ -124,13 +123,13 @@ def _figure(contests: pd.DataFrame, ratings: pd.DataFrame, costs: pd.DataFrame, 
     points.locator_params(axis="x", nbins=5)
     if not timed and 0 < costs.ms_per_move.min() < costs.ms_per_move.max() / 10:
         logarithmic_milliseconds(points)
-    points.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(points)
     return figure
 
 
-def _draw_cross_table(axes: Axes, contests: pd.DataFrame, agents: list[str]) -> None:
+def _draw_cross_table(axes: Axes, pairings: pd.DataFrame, agents: list[str]) -> None:
     scores = np.full((len(agents), len(agents)), np.nan)
-    for match in contests.itertuples():
+    for match in pairings.itertuples():
         first, second = agents.index(match.first), agents.index(match.second)
         score = 100 * (match.wins + match.draws / 2) / match.games
         for row, column, share in ((first, second, score), (second, first, 100 - score)):
@@ -142,7 +141,7 @@ def _draw_cross_table(axes: Axes, contests: pd.DataFrame, agents: list[str]) -> 
     names = [_short(agent) for agent in agents]
     axes.set_xticks(range(len(agents)), names, rotation=30, ha="right", fontsize=9)
     axes.set_yticks(range(len(agents)), names, fontsize=9)
-    starred = (contests.p_corrected < SIGNIFICANT).any()
+    starred = (pairings.p_corrected < SIGNIFICANT).any()
     axes.set_title("Row's score against column (%)" + ", * significant" * bool(starred))
     axes.grid(visible=False)
 

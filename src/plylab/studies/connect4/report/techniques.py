@@ -7,7 +7,7 @@ from plylab.intervals import mean_of
 from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal
 from plylab.pipeline.report.prose import code, listing, number
 from plylab.pipeline.report.style import GREY, label, new_figure, whole_ticks
-from plylab.studies.connect4.report.common import Ratio, look
+from plylab.studies.connect4.report.common import Ratio, agent_style
 from plylab.studies.connect4.settings import FIVE_AGENTS, TECHNIQUES, Connect4Study
 
 
@@ -70,15 +70,15 @@ def _figure(searches: pd.DataFrame, columns: int) -> Figure:
     for axes, column, unit in zip(panels, ("nodes", "search_ms"), ("Nodes", "CPU milliseconds"), strict=True):
         for agent, rows in searches.groupby("agent", sort=False):
             by_depth = rows.groupby("depth")[column]
-            mean, reach = by_depth.mean(), by_depth.agg(lambda values: mean_of(values).margin)
-            style = look(agent)
+            mean, margin = by_depth.mean(), by_depth.agg(lambda values: mean_of(values).margin)
+            style = agent_style(agent)
             # The refinements of `ordered` nearly coincide with it, and would hide it.
             layer = 3 if agent in FIVE_AGENTS else 2
             axes.plot(
                 mean.index, mean, label=label(agent), linewidth=1.1, markersize=4, zorder=layer, **style
             )
-            low = (mean - reach).clip(lower=by_depth.min())
-            axes.fill_between(mean.index, low, mean + reach, color=style["color"], alpha=0.15, linewidth=0)
+            low = (mean - margin).clip(lower=by_depth.min())
+            axes.fill_between(mean.index, low, mean + margin, color=style["color"], alpha=0.15, linewidth=0)
         axes.set(xlabel="Depth (plies)", ylabel=f"{unit} per search", yscale="log")
         whole_ticks(axes.xaxis)
     depths = range(1, searches.depth.max() + 1)
@@ -97,8 +97,7 @@ def _figure(searches: pd.DataFrame, columns: int) -> Figure:
 def _check_values(searches: pd.DataFrame) -> Section:
     """Minimax runs out of nodes first, so each search is compared with the simplest agent's at its depth."""
     exact = [a for a in searches.agent.unique() if a in (*TECHNIQUES, "minimax")]
-    expected: dict[object, object] = {}
-    found: dict[object, object] = {}
+    expected, found = {}, {}
     simplest: dict[tuple[int, str], float] = {}
     for agent in sorted(exact, key=("minimax", *TECHNIQUES).index):
         for row in searches[searches.agent == agent].itertuples():

@@ -5,12 +5,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from plylab.agents.spec import parse_agent
-from plylab.pipeline.report.answers import Answer, Frames, Section
-from plylab.pipeline.report.elo_marks import draw_elo
+from plylab.pipeline.report.answers import Answer, Frames, Section, select
+from plylab.pipeline.report.marks import draw_elo
 from plylab.pipeline.report.prose import code, number, rating_text, signed
-from plylab.pipeline.report.selection import select
-from plylab.pipeline.report.style import label, new_figure
-from plylab.studies.connect4.report.common import depths_of, logarithmic_milliseconds, look
+from plylab.pipeline.report.style import label, legend_beside, new_figure
+from plylab.studies.connect4.report.common import agent_style, depths_of, logarithmic_milliseconds
 from plylab.studies.connect4.settings import OVERALL, Connect4Study, with_budget
 
 _FEWEST_POINTS_FOR_A_SLOPE = 3
@@ -18,12 +17,9 @@ _FEWEST_POINTS_FOR_A_SLOPE = 3
 
 def answers(tables: Frames, settings: Connect4Study) -> Section:
     ratings = select(tables["ratings"], tournament=OVERALL)
-    if not ratings.empty:
-        yield _worth_of_time(ratings[ratings.ms_per_move > 0], settings)
-
-
-def _worth_of_time(ratings: pd.DataFrame, settings: Connect4Study) -> Answer:
-    agent = settings.ladder.agent
+    if ratings.empty:
+        return
+    ratings, agent = ratings[ratings.ms_per_move > 0], settings.ladder.agent
     budgets = {*range(1, max(settings.ladder.depths) + 1), *settings.depths, *settings.times}
     families = {with_budget(name, budget): name for name in (agent, *settings.agents) for budget in budgets}
     ratings = ratings.assign(plies=depths_of(ratings.agent)).sort_values(["plies", "ms_per_move"])
@@ -31,11 +27,11 @@ def _worth_of_time(ratings: pd.DataFrame, settings: Connect4Study) -> Answer:
     families |= {with_budget(agent, int(depth)): agent for depth in ratings.plies.dropna()}
     ratings = ratings.assign(family=ratings.agent.map(families).fillna(ratings.agent))
     own = ratings[ratings.family == agent]
-    cheapest, dearest = own.iloc[0], own.loc[own.ms_per_move.idxmax()]
+    fastest, slowest = own.iloc[0], own.loc[own.ms_per_move.idxmax()]
     verdict = (
-        f"From {code(cheapest.agent)} at {number(cheapest.ms_per_move, 2)} ms a move to "
-        f"{code(dearest.agent)} at {number(dearest.ms_per_move, 2)} ms, the rating changes by "
-        f"{signed(round(dearest.elo) - round(cheapest.elo))} Elo."
+        f"From {code(fastest.agent)} at {number(fastest.ms_per_move, 2)} ms a move to "
+        f"{code(slowest.agent)} at {number(slowest.ms_per_move, 2)} ms, the rating changes by "
+        f"{signed(round(slowest.elo) - round(fastest.elo))} Elo."
     )
     if len(own) >= _FEWEST_POINTS_FOR_A_SLOPE:
         slope = np.polyfit(np.log2(own.ms_per_move), own.elo, 1)[0]
@@ -53,7 +49,7 @@ def _worth_of_time(ratings: pd.DataFrame, settings: Connect4Study) -> Answer:
             "Elo (95% interval)": [rating_text(row) for row in own.itertuples()],
         }
     )
-    return Answer(
+    yield Answer(
         question="How much strength does CPU time buy?",
         verdict=verdict,
         figure=_figure(ratings[~crowding], agent),
@@ -72,7 +68,7 @@ def _figure(ratings: pd.DataFrame, agent: str) -> Figure:
     ratings = ratings.assign(seconds=[parse_agent(name).budget.seconds or 0 for name in ratings.agent])
     for (timed, family), rows in ratings.groupby([ratings.seconds > 0, "family"]):
         name, fill = label(family) + ", timed" * timed, "white" if timed else None
-        draw_elo(axes, rows.ms_per_move, rows, label=name, mfc=fill, **look(family))
+        draw_elo(axes, rows.ms_per_move, rows, label=name, mfc=fill, **agent_style(family))
 
     def mark(text: str, milliseconds: float, elo: float, rise: int) -> None:
         axes.annotate(
@@ -80,7 +76,7 @@ def _figure(ratings: pd.DataFrame, agent: str) -> Figure:
         )
 
     rungs = ratings[(ratings.family == agent) & ratings.plies.notna()]
-    axes.plot(rungs.ms_per_move, rungs.elo, color=look(agent)["color"])
+    axes.plot(rungs.ms_per_move, rungs.elo, color=agent_style(agent)["color"])
     for row in rungs.itertuples():
         mark(f"{row.plies:.0f}", row.ms_per_move, row.elo_high, 9)
     for seconds, rows in ratings[ratings.seconds > 0].groupby("seconds"):
@@ -89,5 +85,5 @@ def _figure(ratings: pd.DataFrame, agent: str) -> Figure:
     axes.margins(y=0.08)
     axes.set_title(f"Numbers on the line are depths of {label(agent)}")
     axes.set_ylabel("Elo, with 95% interval")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(axes)
     return figure

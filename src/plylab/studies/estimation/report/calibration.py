@@ -6,10 +6,9 @@ from scipy.special import bdtr, ndtri
 
 from plylab.intervals import mean_of
 from plylab.perft.published import CHESS_PERFT
-from plylab.pipeline.report.answers import Answer, Frames, Section
+from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import code, listing
-from plylab.pipeline.report.selection import select
-from plylab.pipeline.report.style import GREY, new_figure
+from plylab.pipeline.report.style import GREY, legend_beside, new_figure
 from plylab.studies.estimation.report.common import ARM, arm_name
 
 _ENOUGH_RUNS = 100
@@ -46,7 +45,7 @@ def answers(tables: Frames) -> Section:
         )
     axes.set(xlabel="Quantile of the standard normal distribution", ylabel="z = error / standard error")
     axes.set_title("Sorted z-scores: honest error bars follow the line")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(axes)
     verdict = "".join(
         f"**{word}** for {listing(names)}. " for word, names in (("Yes", sound), ("No", unsound)) if names
     )

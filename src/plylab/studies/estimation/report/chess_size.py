@@ -1,35 +1,23 @@
 """How large the tree of chess is."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from plylab.perft.published import (
-    CHESS_DIVIDE_12,
-    CHESS_DIVIDE_12_SOURCE,
-    CHESS_PERFT,
-    CHESS_PERFT_SOURCE,
-)
-from plylab.pipeline.report.answers import Answer, Frames, Section, check_estimate
+from plylab.perft.published import CHESS_DIVIDE_12, CHESS_DIVIDE_12_SOURCE, CHESS_PERFT, CHESS_PERFT_SOURCE
+from plylab.pipeline.report.answers import Answer, Frames, Section, check_estimate, select
 from plylab.pipeline.report.prose import number, plus_minus, scientific
-from plylab.pipeline.report.selection import select
 from plylab.pipeline.report.style import BLUE, GREY, new_figure
-from plylab.studies.estimation.published import (
-    CHALLENGE_PERFT,
-    CHALLENGE_SOURCE,
-    CHESS_ESTIMATES,
-)
+from plylab.studies.estimation.published import CHALLENGE_PERFT, CHALLENGE_SOURCE, CHESS_ESTIMATES
 from plylab.studies.estimation.report.common import DIVIDE_DEPTH, check_furthest, unsigned_percent
-from plylab.studies.estimation.report.sizes import METHOD, known_cases, table_row, tail_warning
+from plylab.studies.estimation.report.sizes import METHOD, Run, known_cases, table_row, tail_warning
 
 _WALKS_TO_CHECK_MOVES = 50_000
 """With fewer, a move's standard error rests on so few batches that the check would raise false alarms."""
 _STANDARD_ERRORS_IN_MARGIN = 1.96
 
 
-def chess_sizes(tables: Frames) -> dict[int, Any]:
+def chess_sizes(tables: Frames) -> dict[int, Run]:
     """The run with the most walks at each depth."""
     runs = [select(tables["pooled"], question=question, case="start") for question in ("size", "long")]
     ordered = sorted(
@@ -90,7 +78,7 @@ def answers(tables: Frames) -> Section:
     yield from _chess_checks(sizes, challenge, moves)
 
 
-def _chess_checks(sizes: dict[int, Any], challenge: list[Any], moves: pd.DataFrame) -> Section:
+def _chess_checks(sizes: dict[int, Run], challenge: list[Run], moves: pd.DataFrame) -> Section:
     yield from check_furthest("Estimates of chess perft", CHESS_PERFT_SOURCE, known_cases(sizes, CHESS_PERFT))
     by_move = {
         each.move: (CHESS_DIVIDE_12[each.move], each.estimate, each.std_error)
@@ -117,7 +105,7 @@ def _published(depth: int) -> dict[str, object]:
     return {"Published estimate": f"{value}, {theirs.who}"}
 
 
-def _record(sizes: dict[int, Any]) -> str:
+def _record(sizes: dict[int, Run]) -> str:
     """The deepest published run with an error and a time, beside ours."""
     for depth, theirs in sorted(CHESS_ESTIMATES.items(), reverse=True):
         if (run := sizes.get(depth)) and theirs.std_error and theirs.cpu_seconds:

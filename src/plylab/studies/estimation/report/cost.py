@@ -6,17 +6,10 @@ from matplotlib.figure import Figure
 from plylab.intervals import Mean, mean_of
 from plylab.perft.estimation.spec import is_biased
 from plylab.perft.published import CHESS_PERFT, CHESS_PERFT_SOURCE
-from plylab.pipeline.report.answers import Answer, Frames, Section
+from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import code, number
-from plylab.pipeline.report.selection import select
-from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, new_figure
-from plylab.studies.estimation.report.common import (
-    ARM,
-    arm_name,
-    check_furthest,
-    costs_of,
-    errors_of,
-)
+from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, legend_beside, new_figure
+from plylab.studies.estimation.report.common import ARM, arm_name, check_furthest, costs_of, errors_of
 
 _COMPARISONS = ("methods", "splitting", "convergence", "calibration")
 
@@ -120,5 +113,5 @@ def _figure(runs: pd.DataFrame, timed: pd.DataFrame) -> Figure:
     )
     axes.set(xscale="log", yscale="log", xlabel="CPU seconds a run", ylabel="Relative error")
     axes.set_title(f"Error against CPU time at depth {runs['depth'].iloc[0]}")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(axes)
     return figure

@@ -1,18 +1,16 @@
 """Whether the trend of the branching factor can stand in for random walks."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.figure import Figure
 
 from plylab.perft.published import CHESS_PERFT
-from plylab.pipeline.report.answers import Answer, Frames, Section
+from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import scientific
-from plylab.pipeline.report.selection import select
 from plylab.pipeline.report.style import BLUE, GREEN, MARKERS, ORANGE, decimal_ticks, new_figure
 from plylab.studies.estimation.published import CHESS_EXTRAPOLATIONS, CHESS_EXTRAPOLATIONS_SOURCE
 from plylab.studies.estimation.report.chess_size import chess_sizes
 from plylab.studies.estimation.report.common import signed_percent, unsigned_percent
+from plylab.studies.estimation.report.sizes import Run
 
 _FORMS = {False: ("one polynomial", ORANGE), True: ("odd and even apart", BLUE)}
 _SHOWN_CUTOFF = 12
@@ -44,7 +42,7 @@ def answers(tables: Frames) -> Section:
     )
 
 
-def _verdict(tested: pd.DataFrame, sizes: dict[int, Any]) -> str:
+def _verdict(tested: pd.DataFrame, sizes: dict[int, Run]) -> str:
     if tested.empty:
         return "No known depth lies beyond these cut-offs, so nothing can be back-tested."
     single, apart = (select(tested, by_parity=form).groupby("ahead")["error"] for form in _FORMS)
@@ -62,9 +60,9 @@ def _verdict(tested: pd.DataFrame, sizes: dict[int, Any]) -> str:
     if not sizes:
         return text
     widest = max(run.margin / run.estimate for run in sizes.values())
-    reach = int((typical <= widest).cummin().sum())
-    plies = "one ply" if reach == 1 else f"{reach} plies"
-    answer = f"**{'Only for' if reach < ahead else 'For at least'} {plies}**" if reach else "**No**"
+    matched = int((typical <= widest).cummin().sum())
+    plies = "one ply" if matched == 1 else f"{matched} plies"
+    answer = f"**{'Only for' if matched < ahead else 'For at least'} {plies}**" if matched else "**No**"
     return (
         f"{answer}, if these fits are to match this run's random walks, whose widest interval is "
         f"±{unsigned_percent(widest)}. {text}"
@@ -80,7 +78,7 @@ def _published_error() -> str:
     )
 
 
-def _table(guesses: pd.DataFrame, sizes: dict[int, Any]) -> pd.DataFrame:
+def _table(guesses: pd.DataFrame, sizes: dict[int, Run]) -> pd.DataFrame:
     rows = []
     for depth, pair in guesses.groupby("depth"):
         run, values = sizes.get(depth), dict(zip(pair["by_parity"], pair["estimate"], strict=True))
@@ -103,14 +101,14 @@ def _table(guesses: pd.DataFrame, sizes: dict[int, Any]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _distance(run: Any, truth: int | None) -> str:
+def _distance(run: Run, truth: int | None) -> str:
     """An estimate that is itself the reference has a margin, but no distance to show."""
     if not truth:
         return f"± {unsigned_percent(run.margin / run.estimate)}"
     return signed_percent(run.estimate / truth - 1, run.margin / truth)
 
 
-def _figure(tested: pd.DataFrame, sizes: dict[int, Any]) -> Figure:
+def _figure(tested: pd.DataFrame, sizes: dict[int, Run]) -> Figure:
     figure, [axes] = new_figure()
     for marker, (form, (name, colour)) in zip(MARKERS, _FORMS.items(), strict=False):
         own = select(tested, by_parity=form)

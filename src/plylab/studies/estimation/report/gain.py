@@ -9,9 +9,8 @@ from scipy.special import chdtri
 
 from plylab.intervals import Mean, average, mean_of
 from plylab.perft.published import CHESS_DIVIDE_12, CHESS_PERFT, CHESS_PERFT_SOURCE
-from plylab.pipeline.report.answers import Answer, Frames, Section, check_estimate
+from plylab.pipeline.report.answers import Answer, Frames, Section, check_estimate, select
 from plylab.pipeline.report.prose import listing, number, with_ends
-from plylab.pipeline.report.selection import select
 from plylab.pipeline.report.style import BLUE, GREY, ORANGE, new_figure
 from plylab.studies.estimation.report.common import DIVIDE_DEPTH, costs_of, unsigned_percent
 
@@ -90,8 +89,8 @@ def _figure(gains: dict[str, _Gain], confirmed: _Gain | None) -> Figure:
     if confirmed:
         points.insert(1, (ORANGE, "the same, by its true errors", confirmed))
     for colour, place, each in points:
-        reach = [[each.value - each.low], [each.high - each.value]]
-        axes.errorbar(each.value, place, xerr=reach, fmt="o", color=colour)
+        bars = [[each.value - each.low], [each.high - each.value]]
+        axes.errorbar(each.value, place, xerr=bars, fmt="o", color=colour)
     axes.axvline(1, color=GREY, linewidth=1)
     axes.set(xlabel="Gain: cost of plain / cost of best, with 95% interval", xlim=(0, None))
     axes.set_ylim(len(points) - 0.5, -0.5)

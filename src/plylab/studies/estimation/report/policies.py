@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from plylab.intervals import Mean, mean_of
 from plylab.perft.estimation.spec import POLICIES
 from plylab.perft.published import CHESS_PERFT
-from plylab.pipeline.report.answers import Answer, Check, Frames, Section
-from plylab.pipeline.report.prose import code, listing, number
-from plylab.pipeline.report.selection import select
+from plylab.pipeline.report.answers import Answer, Check, Frames, Section, select
+from plylab.pipeline.report.marks import write_beside
+from plylab.pipeline.report.prose import code, code_listing, number
 from plylab.pipeline.report.style import BLUE, GREY, MARKERS, new_figure
 from plylab.studies.estimation.published import SHAWUL_DEPTH, SHAWUL_POLICIES, SHAWUL_SOURCE, SHAWUL_VISITS
 from plylab.studies.estimation.report.common import errors_of, percent, unsigned_percent
@@ -102,7 +102,7 @@ def _verdict(best: str, excess: dict[str, Mean]) -> str:
     text = f"The policy {code(best)} gives the most precise estimate for its walks."
     beaten = [name for name, gap in excess.items() if gap.excludes_zero(len(excess))]
     if tied := [name for name in excess if name not in beaten]:
-        text += f" This sample is too small to separate it from {listing(map(code, tied))}."
+        text += f" This sample is too small to separate it from {code_listing(tied)}."
     if beaten:
         gap = unsigned_percent(excess[beaten[0]].estimate)
         text += f" The nearest that is significantly worse, {code(beaten[0])}, has {gap} more variance."
@@ -155,8 +155,7 @@ def _draw_variances(axes: Axes, variance: dict[str, Mean], excess: dict[str, Mea
     for place, (name, mean) in enumerate(variance.items()):
         axes.errorbar(mean.estimate, name, xerr=mean.margin, fmt="o", color=BLUE)
         text = f"+{unsigned_percent(excess[name].estimate)}" if name in excess else "least"
-        end = (mean.estimate + mean.margin, place)
-        axes.annotate(text, end, (7, 0), textcoords="offset points", va="center", size=9)
+        write_beside(axes, text, mean.estimate + mean.margin, place)
     axes.set(
         title="Variance by policy (lower is better)", xlabel="Relative variance a walk, with 95% interval"
     )

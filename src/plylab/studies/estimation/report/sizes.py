@@ -1,7 +1,7 @@
 """What the answers on the sizes of the two trees share."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Protocol
 
 from plylab.pipeline.report.prose import listing, plus_minus, scientific
 from plylab.studies.estimation.report.common import unsigned_percent
@@ -16,7 +16,20 @@ METHOD = (
 )
 
 
-def known_cases(sizes: dict[int, Any], truths: dict[int, int]) -> dict[str, tuple[float, float, float]]:
+class Run(Protocol):
+    """A row of the table `pooled`."""
+
+    depth: int
+    walks: int
+    exact: bool
+    estimate: float
+    std_error: float
+    margin: float
+    largest_share: float
+    cpu_seconds: float
+
+
+def known_cases(sizes: dict[int, Run], truths: dict[int, int]) -> dict[str, tuple[float, float, float]]:
     return {
         f"depth {depth}": (truths[depth], run.estimate, run.std_error)
         for depth, run in sizes.items()
@@ -24,25 +37,25 @@ def known_cases(sizes: dict[int, Any], truths: dict[int, int]) -> dict[str, tupl
     }
 
 
-def table_row(depth: str, run: Any, truth: int | None) -> dict[str, object]:
+def table_row(depth: str, run: Run, truth: int | None) -> dict[str, object]:
     return {
         "Depth": depth,
         "Estimate": plus_minus(run.estimate, run.margin),
-        "Exact": truth
-        if truth is None
-        else f"{truth:,}"
-        if truth < _LONGEST_IN_FULL
-        else scientific(truth, 6),
+        "Exact": None if truth is None else _count_text(truth),
         "Walks": run.walks,
         "Largest walk's share": _share_text(run.largest_share) if run.walks else None,
     }
+
+
+def _count_text(count: int) -> str:
+    return f"{count:,}" if count < _LONGEST_IN_FULL else scientific(count, 6)
 
 
 def _share_text(share: float) -> str:
     return f"at most {_NEGLIGIBLE_SHARE:.3%}" if share <= _NEGLIGIBLE_SHARE else unsigned_percent(share)
 
 
-def tail_warning(runs: Iterable[Any]) -> str:
+def tail_warning(runs: Iterable[Run]) -> str:
     """Names every depth whose estimate leans on one walk."""
     doubtful = [run for run in runs if run.largest_share > HEAVY_TAIL]
     if not doubtful:

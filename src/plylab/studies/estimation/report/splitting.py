@@ -6,9 +6,8 @@ from matplotlib.figure import Figure
 from plylab.intervals import Mean, average, mean_of
 from plylab.perft.estimation.spec import Tuning
 from plylab.perft.published import CHESS_PERFT
-from plylab.pipeline.report.answers import Answer, Frames, Section
-from plylab.pipeline.report.prose import code, listing
-from plylab.pipeline.report.selection import select
+from plylab.pipeline.report.answers import Answer, Frames, Section, select
+from plylab.pipeline.report.prose import code, code_listing, listing
 from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, new_figure
 from plylab.studies.estimation.published import SHAWUL_DEPTH, SHAWUL_SPLIT_TOTALS
 from plylab.studies.estimation.report.common import errors_of, percent, unsigned_percent
@@ -79,14 +78,14 @@ def _verdict(
     biases = listing(f"{unsigned_percent(-before[name].estimate)} for {code(name)}" for name in low)
     text = f"Yes. With a leaf split after {threshold:,} walks, the estimate runs low by {biases}."
     if others := [name for name in before if name not in low]:
-        text += f" The sample shows no significant bias for {listing(map(code, others))}."
+        text += f" The sample shows no significant bias for {code_listing(others)}."
     text += _at_largest_budget({name: curves[name] for name in low})
     tested = [name for name in low if name in after]
     if not tested:
         return text, ""
     if stubborn := [name for name in tested if after[name].excludes_zero(len(tested))]:
         return (
-            f"{text}\n\nThe bias remains for {listing(map(code, stubborn))} when the walks that steer are "
+            f"{text}\n\nThe bias remains for {code_listing(stubborn)} when the walks that steer are "
             "kept apart from those that count, so either the cause is another or this is a 1-in-20 accident."
         ), ""
     left = average([after[name] for name in tested])
@@ -109,7 +108,7 @@ def _at_largest_budget(curves: Curves) -> str:
     lasting = _running_low({name: curve[largest] for name, curve in curves.items()})
     if not lasting:
         return f" At {largest:,} walks the bias is no longer significant."
-    where = "" if len(lasting) == len(curves) else f" for {listing(map(code, lasting))}"
+    where = "" if len(lasting) == len(curves) else f" for {code_listing(lasting)}"
     return (
         " A larger budget does not cure the bias, since it buys more leaves: at "
         f"{largest:,} walks it is still significant{where}."

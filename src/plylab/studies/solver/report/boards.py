@@ -19,8 +19,8 @@ _OUTCOMES = {
 
 def who_wins(boards: pd.DataFrame, settings: SolverStudy) -> Section:
     boards = boards.sort_values(["columns", "rows"]).set_index("board")
-    winners: dict[object, object] = {board: outcome for board, (outcome, _) in PERFECT_PLAY.items()}
-    lengths: dict[object, object] = {board: length for board, (_, length) in PERFECT_PLAY.items()}
+    winners = {board: outcome for board, (outcome, _) in PERFECT_PLAY.items()}
+    lengths = {board: length for board, (_, length) in PERFECT_PLAY.items()}
     hardest = boards.loc[boards["nodes"].idxmax()]
     mistakable = "6x7" in boards.index and "7x6" not in boards.index
     yield Answer(

@@ -1,7 +1,5 @@
 """Agents' moves, graded by the solver."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -110,7 +108,7 @@ def _headline(steps: pd.DataFrame, better: pd.Series, worse: pd.Series) -> str:
     )
 
 
-def _percent(grade: Any, measure: str) -> str:
+def _percent(grade: pd.Series, measure: str) -> str:
     return share_with_ends(*(grade[f"{measure}_{part}"] for part in ("share", "low", "high")))
 
 
