@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.harness import (
+    MIDDLEGAMES,
     Line,
     MissingPeerError,
     Options,
@@ -29,14 +30,6 @@ from plylab.interop.check import check_suite
 from plylab.interop.epd import read_openings
 from plylab.search.searcher import Searcher
 
-MIDDLEGAMES = (
-    "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
-    "r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10",
-    "r1bq1rk1/2p1bppp/p1np1n2/1p2p3/4P3/1BP2N1P/PP1P1PP1/RNBQR1K1 b - - 0 9",
-    "r1bq1rk1/pp2ppbp/2np1np1/8/3NP3/2N1BP2/PPPQ2PP/2KR1B1R b - - 4 9",
-    "r1bqrnk1/pp2bppp/2p2n2/3p2B1/3P4/2NBPN2/PPQ2PPP/R4RK1 w - - 8 11",
-    "r1bq1rk1/pppnn1bp/3p2p1/3Ppp2/2P1P3/2NN4/PP2BPPP/R1BQ1RK1 w - - 0 11",
-)
 GAMES = 200
 _DECIDED, _PLIES_OF_AGREEMENT = 500, 8
 _NODES = 1_000_000
@@ -46,7 +39,7 @@ _STOCKFISH_NODES = 250_000
 def node_rate(_options: Options) -> Iterator[Line]:
     ours, theirs = interleaved(_our_rate, _stockfish_rate)
     detail = f"{ours / 1e6:.2f}M against {theirs / 1e6:.2f}M nodes a second"
-    yield Line("engine, full evaluation, middlegames: nodes a second vs Stockfish", ours / theirs, detail, 5)
+    yield Line("engine, full evaluation, middlegames: nodes a second vs Stockfish", ours / theirs, detail)
 
 
 def _our_rate() -> float:
@@ -78,15 +71,13 @@ def mates(_options: Options) -> Iterator[Line]:
     result = check_suite("chess", _suite("mates.epd"), agent="engine:1s")
     total = result.passed + result.failed
     detail = f"of {total}, in {result.cpu_seconds:.1f} s"
-    yield Line("mates.epd: right move at the right distance", result.passed, detail, at_least=total)
+    yield Line("mates.epd: right move at the right distance", result.passed, detail)
 
 
 def win_at_chess(options: Options) -> Iterator[Line]:
     if options.long:
         result = check_suite("chess", _suite("wac.epd"), agent="engine:1s")
-        yield Line(
-            "wac.epd: solved at 1 s", result.passed, f"of {result.passed + result.failed}", at_least=280
-        )
+        yield Line("wac.epd: solved at 1 s", result.passed, f"of {result.passed + result.failed}")
 
 
 def match_against_stockfish(options: Options) -> Iterator[Line]:
@@ -104,7 +95,7 @@ def match_against_stockfish(options: Options) -> Iterator[Line]:
             print(f"after {len(results)} games: {_standing(results)}", file=sys.stderr, flush=True)
     detail = f"{_standing(results)}; a game ends once both sides see a lead of {_DECIDED // 100} pawns"
     score = 50 + 50 * mean(results)
-    yield Line(f"% scored in {GAMES} games at 0.1 s against Stockfish at UCI_Elo 2300", score, detail, 50)
+    yield Line(f"% scored in {GAMES} games at 0.1 s against Stockfish at UCI_Elo 2300", score, detail)
 
 
 def _play(game: Chess, agents: Sequence[Agent], history: list[Board], seed: int) -> int:

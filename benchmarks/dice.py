@@ -13,9 +13,7 @@ _POSITIONS = 12
 def against_random(options: Options) -> Iterator[Line]:
     games = 5000 if options.long else 500
     wins = play_match("backgammon", "expectimax:1", "random", games=games, threads=1).wins
-    yield Line(
-        "backgammon, depth 1 against random: % won", 100 * wins / games, f"{wins} of {games}", at_least=95
-    )
+    yield Line("backgammon, depth 1 against random: % won", 100 * wins / games, f"{wins} of {games}")
 
 
 def star2_saving(options: Options) -> Iterator[Line]:

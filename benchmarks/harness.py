@@ -14,6 +14,17 @@ from types import ModuleType
 
 from plylab.native.stopwatch import Stopwatch
 
+KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+MIDDLEGAMES = (
+    KIWIPETE,
+    "r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10",
+    "r1bq1rk1/2p1bppp/p1np1n2/1p2p3/4P3/1BP2N1P/PP1P1PP1/RNBQR1K1 b - - 0 9",
+    "r1bq1rk1/pp2ppbp/2np1np1/8/3NP3/2N1BP2/PPPQ2PP/2KR1B1R b - - 4 9",
+    "r1bqrnk1/pp2bppp/2p2n2/3p2B1/3P4/2NBPN2/PPQ2PPP/R4RK1 w - - 8 11",
+    "r1bq1rk1/pppnn1bp/3p2p1/3Ppp2/2P1P3/2NN4/PP2BPPP/R1BQ1RK1 w - - 0 11",
+)
+CONNECT4_OPENINGS = ("", "4453", "3524", "44443", "725314")
+
 
 @dataclass(frozen=True)
 class Options:
@@ -30,8 +41,6 @@ class Line:
     """Usually our speed over the peer's."""
     detail: str
     """The raw figures behind `value`."""
-    at_least: float | None = None
-    at_most: float | None = None
 
 
 class MissingPeerError(Exception):

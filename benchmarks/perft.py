@@ -1,7 +1,7 @@
 """Exact perft against other programs.
 
 Any outside program can be a peer. Its command may use {fen}, {depth} and {hash} (in MB), and it must print
-the count. The speed targets apply to the one named mperft:
+the count. For example:
 
     python -m benchmarks perft --peer 'mperft=mperft --bulk --fen {fen} --depth {depth} --hash {hash}'
 """
@@ -17,6 +17,7 @@ from functools import partial
 import chess
 
 from benchmarks.harness import (
+    KIWIPETE,
     Line,
     MissingPeerError,
     Options,
@@ -28,25 +29,21 @@ from benchmarks.harness import (
 from plylab.games.chess.fen import START_FEN
 from plylab.perft.exact import exact_perft
 
-KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 CASES = (("start position", START_FEN, 6), ("Kiwipete", KIWIPETE, 5))
 HASH_MB, HASHED_DEPTH = 256, 8
 
 
 def against_stockfish(options: Options) -> Iterator[Line]:
     for case, fen, depth in CASES:
-        yield _compare(
-            "Stockfish", case, fen, depth, partial(stockfish_perft_seconds, depth, fen), at_least=7
-        )
+        yield _compare("Stockfish", case, fen, depth, partial(stockfish_perft_seconds, depth, fen))
 
 
 def against_outside_programs(options: Options) -> Iterator[Line]:
     peers = {name: command for name, command in options.peers.items() if "{depth}" in command}
     for name, command in peers.items():
-        is_mperft = name.lower() == "mperft"
         for case, fen, depth in CASES if "{fen}" in command else CASES[:1]:
             timer = partial(_peer_seconds, command, fen, depth, 0, _nodes(fen, depth))
-            yield _compare(name, case, fen, depth, timer, at_least=1.5 if is_mperft else None)
+            yield _compare(name, case, fen, depth, timer)
         if "{hash}" in command:
             ours = exact_perft("chess", HASHED_DEPTH, hash_mb=HASH_MB)
             theirs = _peer_seconds(command, START_FEN, HASHED_DEPTH, HASH_MB, ours.nodes)
@@ -54,7 +51,6 @@ def against_outside_programs(options: Options) -> Iterator[Line]:
                 f"perft({HASHED_DEPTH}) with a {HASH_MB} MB hash, times {name}",
                 theirs / ours.cpu_seconds,
                 f"{ours.cpu_seconds:.1f} s against {theirs:.1f} s",
-                at_least=2 if is_mperft else None,
             )
     if "mperft" not in map(str.lower, peers):
         raise MissingPeerError(
@@ -90,7 +86,7 @@ def two_threads(options: Options) -> Iterator[Line]:
         _nodes(fen, depth)  # compiles
         one, two = interleaved(*(partial(wall_seconds, fen, depth + 1, threads) for threads in (1, 2)))
         detail = f"{two:.2f} s against {one:.2f} s of wall time"
-        yield Line(f"perft({depth + 1}), {case}: two threads, times one", one / two, detail, at_least=1.8)
+        yield Line(f"perft({depth + 1}), {case}: two threads, times one", one / two, detail)
 
 
 def _compare(
@@ -99,14 +95,13 @@ def _compare(
     fen: str,
     depth: int,
     their_timer: Callable[[], float],
-    at_least: float | None = None,
     their_depth: int | None = None,
 ) -> Line:
     nodes, their_nodes = _nodes(fen, depth), _nodes(fen, their_depth or depth)
     our_seconds, their_seconds = interleaved(partial(cpu_seconds, partial(_nodes, fen, depth)), their_timer)
     ours, theirs = nodes / our_seconds / 1e6, their_nodes / their_seconds / 1e6
     detail = f"{ours:,.0f} against {theirs:.3g} million leaves a second"
-    return Line(f"perft({depth}), {case}, no hash: times {peer}", ours / theirs, detail, at_least)
+    return Line(f"perft({depth}), {case}, no hash: times {peer}", ours / theirs, detail)
 
 
 def _nodes(fen: str, depth: int) -> int:

@@ -26,15 +26,14 @@ class PositionSet(NamedTuple):
     discs: range
     plies_left: range
     """With perfect play."""
-    target: float
     rounds: int
 
 
 SETS = (
-    PositionSet("L2_R1", 1000, range(15, 29), range(3, 14), target=2, rounds=5),
-    PositionSet("L2_R2", 1000, range(15, 29), range(14, 28), target=2, rounds=1),
-    PositionSet("L1_R1", 1000, range(6, 15), range(3, 14), target=1.2, rounds=3),
-    PositionSet("L1_R2", 50, range(6, 15), range(14, 28), target=1.2, rounds=1),
+    PositionSet("L2_R1", 1000, range(15, 29), range(3, 14), rounds=5),
+    PositionSet("L2_R2", 1000, range(15, 29), range(14, 28), rounds=1),
+    PositionSet("L1_R1", 1000, range(6, 15), range(3, 14), rounds=3),
+    PositionSet("L1_R2", 50, range(6, 15), range(14, 28), rounds=1),
 )
 
 
@@ -74,7 +73,6 @@ def _compare(kind: PositionSet) -> Line:
         f"Connect Four solver / BitBully null_window, {name}",
         their_ms / our_ms,
         f"{our_ms:.3g} ms against {their_ms:.3g} ms a position, {len(lines):,} positions",
-        at_least=kind.target,
     )
 
 

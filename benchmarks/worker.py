@@ -1,0 +1,18 @@
+"""Times calls of the public API, one JSON line at a time. Any release's interpreter can run this file."""
+
+import json
+import sys
+import time
+
+import plylab
+
+ANSWERS = ("move", "value", "nodes", "outcome", "best_moves", "estimate")
+
+for line in sys.stdin:
+    function, arguments, options, positions = json.loads(line)
+    started = time.process_time()
+    results = [getattr(plylab, function)(*arguments, position=position, **options) for position in positions]
+    seconds = time.process_time() - started
+    nodes = sum(getattr(result, "nodes", 0) for result in results)
+    answers = [[getattr(result, name, None) for name in ANSWERS] for result in results]
+    print(json.dumps([seconds, nodes, answers]), flush=True)
