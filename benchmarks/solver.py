@@ -13,7 +13,7 @@ from plylab.games.connect4.board import Board
 from plylab.games.connect4.game import ConnectFour
 from plylab.games.connect4.knowledge import win_score
 from plylab.games.connect4.positions import quiet_line
-from plylab.games.connect4.solver import Solver
+from plylab.games.connect4.solver import ConnectFourSolver
 from plylab.interop.pons import parse_line
 from plylab.interop.suite import read_lines
 
@@ -44,14 +44,14 @@ def against_bitbully(_options: Options) -> Iterator[Line]:
 
 def empty_board(options: Options) -> Iterator[Line]:
     if options.long:
-        solver = Solver(GAME)
+        solver = ConnectFourSolver(GAME)
         seconds = cpu_seconds(lambda: solver.score(GAME.start))
         yield Line("Connect Four, the empty 7x6 board: CPU seconds", seconds, f"{solver.nodes:,} nodes")
 
 
 def _compare(kind: PositionSet) -> Line:
     bitbully = peer_module("bitbully")
-    ours, theirs = Solver(GAME), bitbully.BitBully(opening_book=None)
+    ours, theirs = ConnectFourSolver(GAME), bitbully.BitBully(opening_book=None)
     name, lines = _positions(kind)
     our_boards = [GAME.parse(line) for line in lines]
     their_boards = [bitbully.Board([int(digit) - 1 for digit in line]) for line in lines]
@@ -80,7 +80,7 @@ def _positions(kind: PositionSet) -> tuple[str, list[str]]:
     folder = reference_data()
     if folder and (file := folder / "connect4" / f"Test_{kind.name}").is_file():
         return kind.name, [parse_line(GAME, line.text).moves for line in read_lines(file)[: kind.count]]
-    solver, draws, lines = Solver(GAME), Random(kind.name), []
+    solver, draws, lines = ConnectFourSolver(GAME), Random(kind.name), []
     while len(lines) < kind.count:
         moves, board = quiet_line(GAME, draws.choice(kind.discs), draws)
         too_soon = _ends_within(solver, board, kind.plies_left[0] - 1)
@@ -89,7 +89,7 @@ def _positions(kind: PositionSet) -> tuple[str, list[str]]:
     return f"generated like {kind.name}", lines
 
 
-def _ends_within(solver: Solver, board: Board, plies: int) -> bool:
+def _ends_within(solver: ConnectFourSolver, board: Board, plies: int) -> bool:
     win = win_score(board, plies - 1 + plies % 2)  # the mover plays the odd plies
     loss = -win_score(board, plies - plies % 2)
     return solver.score(board, win - 1, win) == win or solver.score(board, loss, loss + 1) == loss

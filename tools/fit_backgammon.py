@@ -9,8 +9,8 @@ TD(lambda) targets (Sutton; Tesauro).
 import numpy as np
 from scipy.special import expit
 
-from plylab.games.backgammon import Backgammon
 from plylab.games.backgammon.evaluation import contact_features, has_contact, race_features, winning_chance
+from plylab.games.backgammon.game import Backgammon
 from plylab.games.backgammon.weights import CONTACT_WEIGHTS, RACE_WEIGHTS
 from plylab.native.jit import inline, kernel
 from plylab.native.random import advance, below, fraction

@@ -19,7 +19,7 @@ from plylab.games.chess.board import Board
 from plylab.games.chess.endings import WHOLE_LEAD, share_of_lead
 from plylab.games.chess.game import Chess
 from plylab.games.chess.material import USUAL_VALUES
-from plylab.games.chess.mobility import reach_of
+from plylab.games.chess.mobility import mobility_of
 from plylab.native.bits import lowest_index, without_lowest
 from plylab.native.layers import CLIP, WIDTH
 from plylab.perft.rows import Rows, load_position
@@ -60,7 +60,7 @@ def as_model(flat: Floats) -> Model:
 @compiled
 def _list_inputs(board: Board, active: Rows) -> tuple[int, tuple[int, ...]]:
     """Write each player's inputs, the two pressures first. Returns their number, and the leads."""
-    mine, theirs = reach_of(board), reach_of(board.pass_turn())
+    mine, theirs = mobility_of(board), mobility_of(board.pass_turn())
     active[0, 0], active[0, 1] = inputs.pressure_inputs(mine, theirs)
     active[1, 0], active[1, 1] = inputs.pressure_inputs(theirs, mine)
     count, men, planes = 2, board.mine | board.theirs, inputs.planes_of(board)

@@ -25,6 +25,11 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {name!r}.{guess} {listed}")
 
 
+def check_options(game: str, options: Iterable[str], known: Iterable[str]) -> None:
+    for option in options:
+        choose(f"option of {game}", option, known)
+
+
 def choose(kind: str, name: str, choices: Iterable[str]) -> str:
     """Return `name` in lower case, or refuse it if it is none of `choices`."""
     valid, wanted = list(choices), name.strip().lower()

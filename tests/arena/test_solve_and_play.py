@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from plylab.agents.base import make_agent
-from plylab.agents.opponent import computer_player
 from plylab.arena.play import play_game
 from plylab.arena.search_solver import SearchSolver
 from plylab.arena.solving import solve
@@ -227,7 +226,7 @@ def test_a_person_outside_play_keeps_standard_output_clean(cli):
     ],
 )
 def test_the_default_opponent_suits_the_size(game, agent):
-    assert computer_player(load_game(game)) == agent
+    assert load_game(game).default_opponent == agent
 
 
 def test_solve_takes_a_seed_like_the_other_commands(cli):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from naive.dice import counts, results
 from plylab.errors import IllegalError, InputError
-from plylab.games.backgammon import Backgammon
 from plylab.games.backgammon.board import ROLLS, board_of
+from plylab.games.backgammon.game import Backgammon
 from plylab.games.backgammon.notation import position_text
 from plylab.games.backgammon.side import side_with
 from plylab.games.protocol import LOSS, MAX_EVALUATION

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from plylab.games.chess.game import Chess
+from plylab.games.chess.spec import CHESS_HEURISTICS
 from plylab.games.chess.weights import FILE, HIDDEN, OUTPUT
 from plylab.games.protocol import MAX_EVALUATION
-from plylab.games.registry import CHESS_HEURISTICS
 from plylab.native.jit import kernel
 
 GAME = Chess()

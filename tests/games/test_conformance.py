@@ -2,7 +2,7 @@ import pytest
 
 from plylab.errors import InputError
 from plylab.games.conformance import check_game
-from plylab.games.registry import GAME_CLASSES
+from plylab.games.registry import GAMES
 
 SIZES = {
     "stones": ["stones:30", "stones:12,divides=start"],
@@ -13,7 +13,7 @@ SIZES = {
 LONG_GAMES = ("chess", "backgammon")
 
 
-@pytest.mark.parametrize("spec", [spec for name in GAME_CLASSES for spec in SIZES.get(name, [name])])
+@pytest.mark.parametrize("spec", [spec for name in GAMES for spec in SIZES.get(name, [name])])
 def test_every_built_in_game_passes(spec):
     checked = check_game(spec, playouts=2 if spec in LONG_GAMES else 20)
     assert checked.compiled

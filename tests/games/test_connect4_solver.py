@@ -12,7 +12,7 @@ from plylab.games.connect4.bitboards import playable, threats
 from plylab.games.connect4.game import ConnectFour
 from plylab.games.connect4.knowledge import UNBOUNDED, pairing_bound
 from plylab.games.connect4.positions import quiet_line
-from plylab.games.connect4.solver import Solver
+from plylab.games.connect4.solver import ConnectFourSolver
 from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, LOSS, WIN
 from plylab.native.jit import kernel
@@ -23,7 +23,7 @@ SIZES = ["7x6", "5x4", "6x5", "8x7", "9x6", "12x4", "4x15", "16x3"]
 
 @pytest.fixture(scope="module")
 def solver():
-    return Solver(GAME)
+    return ConnectFourSolver(GAME)
 
 
 @kernel
@@ -53,7 +53,7 @@ def endgames(game, count, most_empty):
 @pytest.mark.parametrize("size", ["4x4", "5x4", "3x4", "6x2", "2x1", "1x7"])
 def test_solutions_match_naive_minimax_to_the_end_of_the_game(size):
     game = load_game(f"connect4:{size}")
-    solver, known = Solver(game, table_mb=2), {}
+    solver, known = ConnectFourSolver(game, table_mb=2), {}
     for seed in range(4):
         for board, grid in random_game(game, seed, avoid_wins=seed % 2):
             if board.empty().bit_count() <= 7:
@@ -66,7 +66,7 @@ def test_solutions_match_naive_minimax_to_the_end_of_the_game(size):
 @pytest.mark.parametrize("size", SIZES)
 def test_scores_and_the_pairing_bound_match_plain_alpha_beta(size):
     game = load_game(f"connect4:{size}")
-    solver, bounded = Solver(game, table_mb=2), 0
+    solver, bounded = ConnectFourSolver(game, table_mb=2), 0
     for board in endgames(game, 100, most_empty=14 if game.max_moves < 10 else 10):
         truth = reference_score(board)
         assert solver.score(board, -2, 1) == max(-2, min(truth, 1))
@@ -99,7 +99,7 @@ def test_the_quickest_win_and_the_slowest_loss_are_best(solver):
 
 def test_solve_reports_progress_by_the_column():
     game, shares = ConnectFour(4, 4), []
-    solver = Solver(game, table_mb=2)
+    solver = ConnectFourSolver(game, table_mb=2)
     solver.progress = shares.append
     solver.solve(game.start)
     assert shares == [0.25, 0.5, 0.75, 1]
@@ -109,7 +109,7 @@ def test_a_finished_game_has_a_score_and_no_move(solver):
     lost = solver.solve(GAME.parse("1212121"))
     assert (lost.outcome, lost.score, lost.best_moves, lost.move_scores) == (LOSS, -18, (), {})
     tiny = ConnectFour(2, 2)
-    assert Solver(tiny).solve(tiny.parse("1122")).outcome == DRAW
+    assert ConnectFourSolver(tiny).solve(tiny.parse("1122")).outcome == DRAW
     with pytest.raises(IllegalError, match="game is over"):
         solver.best_move(GAME.parse("1212121"))
 
@@ -123,7 +123,7 @@ def test_pausing_often_and_a_small_table_change_no_score(solver, monkeypatch):
     boards = endgames(GAME, 10, most_empty=30)
     scores = [solver.score(board) for board in boards]
     monkeypatch.setattr("plylab.games.connect4.solver._NODES_BETWEEN_PAUSES", 500)
-    small = Solver(GAME, table_mb=2)
+    small = ConnectFourSolver(GAME, table_mb=2)
     assert [small.score(board) for board in boards] == scores
     assert small.nodes > 50_000
 
@@ -158,7 +158,7 @@ def test_the_table_merges_bounds_and_keeps_the_costliest_entry():
 def test_a_board_out_of_reach_gets_a_warning_unless_it_is_solved_quickly(monkeypatch):
     monkeypatch.setattr("plylab.games.connect4.solver._NODES_BEFORE_WARNING", 100_000)
     game = ConnectFour(8, 7)
-    large = Solver(game, table_mb=2)
+    large = ConnectFourSolver(game, table_mb=2)
     with warnings.catch_warnings(action="error"):
         assert large.score(game.parse("4455")) > 0
         with pytest.raises(UserWarning, match="over 45 empty cells"):

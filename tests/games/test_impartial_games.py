@@ -5,7 +5,7 @@ import pytest
 
 from naive.impartial import ALLOWED, bites, coin_moves, stone_takes
 from plylab.errors import IllegalError, InputError
-from plylab.games.chomp.game import positions_within, row_lengths
+from plylab.games.chomp.rules import positions_within, row_lengths
 from plylab.games.coins.pictures import numbered_row, ring
 from plylab.games.loader import load_game
 

@@ -71,7 +71,7 @@ def test_reference_hot_counts(reference):
 @pytest.mark.parametrize(("size", "take"), [(1, 3), (2, 3), (3, 3), (4, 3), (7, 1), (8, 2), (9, 3), (7, 6)])
 def test_every_coin_position(size, take, play):
     game = Coins(size, take, play)
-    solver = coins.Solver(game)
+    solver = coins.CoinsSolver(game)
 
     def as_set(bits):
         return frozenset(coin for coin in range(size) if bits >> coin & 1)
@@ -162,9 +162,9 @@ def test_reference_chomp_results(reference):
 @pytest.mark.parametrize(("rows", "columns"), [(4, 7), (7, 4), (5, 5)])
 @pytest.mark.parametrize("most_kept", [0, 10**6])
 def test_chomp_positions_in_any_order(rows, columns, most_kept, monkeypatch):
-    monkeypatch.setattr(chomp.solver, "_MOST_POSITIONS_KEPT", most_kept)
+    monkeypatch.setattr(chomp, "_MOST_POSITIONS_KEPT", most_kept)
     game = Chomp(rows, columns)
-    solver = chomp.Solver(game)
+    solver = chomp.ChompSolver(game)
     for bar in random.Random(0).sample(
         [*combinations_with_replacement(range(columns, -1, -1), rows)][:-1], 40
     ):

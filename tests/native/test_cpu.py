@@ -34,7 +34,7 @@ from plylab.perft.exact import exact_perft
 kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 print(HAS_FAST_PEXT, exact_perft("chess", 5, position=kiwipete).nodes)
 
-from plylab.games.chess import Chess
+from plylab.games.chess.game import Chess
 from plylab.native.jit import kernel
 board = Chess().parse(kiwipete)
 print(kernel(lambda position: position.evaluate(0))(board) == board.evaluate(0))

@@ -5,7 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from plylab.games.connect4.game import ConnectFour
-from plylab.games.connect4.solver import Solver
+from plylab.games.connect4.solver import ConnectFourSolver
 from plylab.pipeline.report.answers import Answer, Check
 from plylab.studies.solver.jobs import _game_length, grade_agent, solve_board, solve_positions, summarize
 from plylab.studies.solver.published import PERFECT_PLAY
@@ -55,7 +55,7 @@ def test_a_score_gives_the_length_of_the_game(cells, score, length):
 
 
 def test_solved_positions_are_labelled_right_and_offer_a_mistake(solved):
-    solver, rows = Solver(GAME), solved.tables["positions"]
+    solver, rows = ConnectFourSolver(GAME), solved.tables["positions"]
     assert [row["outcome"] for row in rows] == ["win", "draw"] * 30
     for row in rows:
         scores = solver.solve(GAME.parse(row["moves"])).move_scores

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 from plylab.agents.spec import AGENT_CLASSES, DICE_AGENTS, SEARCH_AGENTS, AgentSpec, parse_agent
 from plylab.errors import InputError
+from plylab.games.chess import is_chess
 from plylab.games.protocol import Game
-from plylab.games.registry import is_chess
 from plylab.search.result import SearchResult
 
 

@@ -10,7 +10,6 @@ from importlib import import_module
 from typing import Any
 
 from plylab.agents.base import Agent, make_agent
-from plylab.agents.opponent import computer_player
 from plylab.agents.spec import AgentSpec
 from plylab.errors import InputError, PlylabError
 from plylab.games.protocol import Game
@@ -61,7 +60,7 @@ class HumanAgent:
 
     @cached_property
     def _adviser(self) -> Agent:
-        return make_agent(self._game, computer_player(self._game))
+        return make_agent(self._game, self._game.default_opponent)
 
     def _obey(self, word: str, history: Sequence[Any], seed: int) -> bool:
         """Carry out `word` if it is a command, and tell whether it was."""

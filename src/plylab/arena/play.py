@@ -1,7 +1,5 @@
 """One game between people or agents, with every position shown."""
 
-import shutil
-import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -11,21 +9,15 @@ from typing import Any
 
 from plylab.agents.base import Agent, make_agent
 from plylab.agents.human import HumanAgent, QuitError, UndoError, instructions
-from plylab.agents.opponent import computer_player
 from plylab.agents.perfect import PerfectAgent
 from plylab.agents.spec import parse_agent
 from plylab.arena.loop import Step, play_out
 from plylab.arena.unbudgeted import announce_long_search
-from plylab.errors import InputError
 from plylab.games.checks.faults import fault_in
-from plylab.games.coins import pictures as coin_pictures
-from plylab.games.coins.game import Coins
 from plylab.games.dice import DiceGame
 from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, WIN, Game
 from plylab.search.result import SearchResult
-
-_WIDTH_OFF_TERMINAL = 200
 
 
 @dataclass(frozen=True)
@@ -52,9 +44,9 @@ def play_game(
     """
     game = load_game(game)
     specs = [parse_agent(first)]
-    specs.append(parse_agent(second or (computer_player(game) if specs[0].name == "human" else "human")))
+    specs.append(parse_agent(second or (game.default_opponent if specs[0].name == "human" else "human")))
     opening = game.history(position, moves)
-    draw = _artist(game, circle, numbered=any(spec.name == "human" for spec in specs))
+    draw = game.play_renderer(circle, for_person=any(spec.name == "human" for spec in specs))
     sides = _sides(game, opening, from_start=position is None)
     for spec in specs:
         announce_long_search(game, opening[-1], spec)
@@ -77,17 +69,6 @@ def _sides(game: Game, opening: list[Any], from_start: bool) -> tuple[str, str]:
     if mover is None and from_start:
         mover = (len(opening) - 1) % 2
     return Game.player_names if mover is None else (game.player_names[mover], game.player_names[1 - mover])
-
-
-def _artist(game: Game, circle: bool, numbered: bool) -> Callable[[Any], str]:
-    if circle and not isinstance(game, Coins):
-        raise InputError(f"only coins can be drawn as a circle, not {game.name}")
-    if circle:
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_OFF_TERMINAL
-        return lambda position: coin_pictures.ring(game.render(position), width, numbered)
-    if numbered and isinstance(game, Coins):
-        return lambda position: coin_pictures.numbered_row(game.render(position))
-    return game.render
 
 
 class _Retracing:

@@ -5,7 +5,7 @@ from typing import Any
 from plylab.agents.spec import parse_agent
 from plylab.errors import InputError
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
-from plylab.games.solution import Solution
+from plylab.games.solution import Solution, Solver
 from plylab.search.limits import MAX_NODES_TO_END
 from plylab.search.searcher import Searcher
 from plylab.search.to_the_end import TooLargeError
@@ -14,7 +14,7 @@ from plylab.search.values import final_value, mate_in, moved_away
 SOLVING_AGENT = parse_agent("table,hash=64")
 
 
-class SearchSolver:
+class SearchSolver(Solver):
     """Scores each move by a search to the end of the game."""
 
     def __init__(self, game: Game) -> None:

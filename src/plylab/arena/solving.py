@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any
 
 from plylab.arena.search_solver import SOLVING_AGENT, SearchSolver
 from plylab.arena.unbudgeted import announce_long_search
 from plylab.errors import InputError
 from plylab.games.loader import load_game
-from plylab.games.protocol import OUTCOME_NAMES, Game
+from plylab.games.protocol import OUTCOME_NAMES, Game, P
+from plylab.games.solution import Solver
 from plylab.native.stopwatch import Stopwatch
 from plylab.search.state import MAX_PLIES
 
@@ -40,8 +38,7 @@ def solve(
     game = load_game(game)
     now = game.history(position, moves)[-1]
     solver = make_solver(game)
-    if hasattr(solver, "progress"):
-        solver.progress = progress
+    solver.progress = progress
     if isinstance(solver, SearchSolver):
         announce_long_search(game, now, SOLVING_AGENT)
     solution = solver.solve(now)
@@ -55,15 +52,10 @@ def solve(
     )
 
 
-def make_solver(game: Game) -> Any:
-    """Its `solve(position)` gives a `Solution`. A user's subclass may change the rules, so it is searched."""
-    package = type(game).__module__.split(".")
-    if (
-        package[:2] == ["plylab", "games"]
-        and package[3:]
-        and find_spec(module := f"plylab.games.{package[2]}.solver")
-    ):
-        return import_module(module).Solver(game)
+def make_solver(game: Game[P]) -> Solver[P]:
+    """A subclass may change the rules, so it does not inherit a solver."""
+    if "exact_solver" in vars(type(game)) and (solver := game.exact_solver()):
+        return solver
     if game.has_dice:
         raise InputError(f"{game.name} has dice, so no outcome is certain. Use an agent such as star2:2")
     if game.max_plies >= MAX_PLIES:

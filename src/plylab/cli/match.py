@@ -19,7 +19,7 @@ from plylab.cli.common import (
     show,
 )
 from plylab.errors import InputError, PlylabError
-from plylab.games.registry import is_chess
+from plylab.games.chess import is_chess
 from plylab.paths import obstacle_to
 from plylab.text import parse_count, read_text, slug
 

@@ -1,8 +1,8 @@
 """What a game with dice supplies beyond the protocol of every game."""
 
-from typing import Any, Protocol, Self
+from typing import Protocol, Self, TypeVar
 
-from plylab.games.protocol import Game, Position
+from plylab.games.protocol import Game, Position, with_plain_ints
 
 
 class DicePosition(Position, Protocol):
@@ -21,19 +21,22 @@ class DicePosition(Position, Protocol):
         """The position once the dice have fallen that way."""
 
 
-class DiceGame(Game):
+P = TypeVar("P", bound=DicePosition)
+
+
+class DiceGame(Game[P]):
     """A game whose positions are `DicePosition`s. A subclass also sets `max_rolls`."""
 
     has_dice = True
     max_rolls: int
     """The highest `roll_count` of any position."""
 
-    def rolls(self, position: Any) -> list[tuple[Any, float]]:
+    def rolls(self, position: P) -> list[tuple[P, float]]:
         return [
-            (position._make(map(int, position.after_roll(roll))), float(position.roll_chance(roll)))
+            (with_plain_ints(position.after_roll(roll)), float(position.roll_chance(roll)))
             for roll in range(position.roll_count())
         ]
 
-    def roll_name(self, before: Any, after: Any) -> str:
+    def roll_name(self, before: P, after: P) -> str:
         """The throw that led from one position to the other, as people say it."""
         return f"roll {[rolled for rolled, _ in self.rolls(before)].index(after)}"

@@ -1,11 +1,13 @@
-"""Every optional method of a position, with its default. Call one as `name(position, ...)`."""
+"""Every optional method of a position, with its default and what it buys.
 
-from typing import Any
+Call one as `name(position, ...)`. numba picks the game's own or the default when it compiles, so a default
+that is a constant costs nothing.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.protocol import MAX_EVALUATION, Move, MoveBuffer, Position
+from plylab.games.protocol import MAX_EVALUATION, Move, MoveBuffer, P, Position
 from plylab.native.bits import multiply_high
 from plylab.native.positions import hook
 from plylab.native.random import mix
@@ -20,7 +22,8 @@ DEAD_END = 0xFFFF
 def moves_again(position: Position, move: Move) -> bool:
     """Whether the player who makes this move also makes the next, as in Kalah or Dots and Boxes.
 
-    Like every value, the outcome and evaluation of the position after the move are then that player's.
+    It is asked of the position before the move, also of one that ends the game. Like every value, the outcome
+    and evaluation of the position after the move are then that player's.
     """
     return False
 
@@ -42,13 +45,13 @@ def is_drawn(position: Position) -> bool:
 
 @hook
 def count_moves(position: Position, scratch: MoveBuffer) -> int:
-    """The number of legal moves. A game that can count them without listing them overrides this."""
+    """The number of legal moves. A game that can count them without listing them has faster leaves."""
     return position.moves(scratch)
 
 
 @hook
 def is_over(position: Position, scratch: MoveBuffer) -> bool:
-    """Whether no move is left. A game with a quicker test overrides this."""
+    """Whether no move is left. A game with a quicker test has faster leaves."""
     return count_moves(position, scratch) == 0
 
 
@@ -66,13 +69,13 @@ def captures(position: Position, out: MoveBuffer) -> int:
 
 @hook
 def move_hint(position: Position, move: Move) -> int:
-    """About what a promising capture takes, below 0 for a losing one, and 0 for a quiet move."""
+    """Orders moves: about what a promising capture takes, below 0 for a losing one, 0 for a quiet move."""
     return 0
 
 
 @hook
 def is_sacrifice(position: Position, move: Move) -> bool:
-    """Whether the move, quiet or not, seems to give material away."""
+    """Whether the move, quiet or not, seems to give material away. `engine` may then prune it."""
     return False
 
 
@@ -104,8 +107,8 @@ def can_pass(position: Position) -> bool:
 
 
 @hook
-def pass_turn(position: Position) -> Any:
-    """The same position with the other side to move."""
+def pass_turn(position: P) -> P:
+    """The same position with the other side to move: the null move, where `can_pass` allows it."""
     return position
 
 
@@ -113,7 +116,7 @@ def pass_turn(position: Position) -> Any:
 
 
 @hook
-def count_two_plies(position: Any, moves: MoveBuffer, replies: MoveBuffer) -> int:
+def count_two_plies(position: Position, moves: MoveBuffer, replies: MoveBuffer) -> int:
     """perft(2), where nearly all the time goes. Both buffers are scratch space."""
     total = 0
     for index in range(position.moves(moves)):
@@ -122,13 +125,13 @@ def count_two_plies(position: Any, moves: MoveBuffer, replies: MoveBuffer) -> in
 
 
 @hook
-def without_counters(position: Any) -> Any:
-    """The position with every field that cannot affect the legal moves, now or later, at a fixed value."""
+def without_counters(position: P) -> P:
+    """The position with each field that never affects the legal moves fixed, so that more are merged."""
     return position
 
 
 @hook
-def traits_of(position: Any, move: Move, scratch: MoveBuffer) -> tuple[bool, ...]:
+def traits_of(position: Position, move: Move, scratch: MoveBuffer) -> tuple[bool, ...]:
     """What kind of move this is. A game with its own traits names them in `Game.trait_names`."""
     return (is_over(position.play(move), scratch),)
 

@@ -1,11 +1,9 @@
 """From a game's written name to its `Game`."""
 
-from importlib import import_module
 from pathlib import Path
 
-from plylab.errors import choose
 from plylab.games.protocol import Game
-from plylab.games.registry import GAME_CLASSES
+from plylab.games.registry import built_in_game
 from plylab.text import split_spec
 
 
@@ -20,7 +18,4 @@ def load_game(spec: str | Path | Game) -> Game:
         game = load_user_game(Path(name), argument, options)
         game.name = str(spec)
         return game
-    name = choose("game", name, GAME_CLASSES)
-    module, _, class_name = GAME_CLASSES[name].rpartition(".")
-    game_class: type[Game] = getattr(import_module(f"plylab.games.{module}"), class_name)
-    return game_class.from_spec(argument, options)
+    return built_in_game(str(spec))

@@ -1,12 +1,13 @@
 """What a game must supply: a `Position` for compiled code, and a `Game` for everything around it."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Protocol, Self, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plylab.errors import IllegalError, InputError
+from plylab.games.solution import Solver
 
 Move: TypeAlias = int
 MoveBuffer: TypeAlias = NDArray[np.int64]
@@ -15,12 +16,14 @@ WIN, DRAW, LOSS = 1, 0, -1
 OUTCOME_NAMES = {WIN: "win", DRAW: "draw", LOSS: "loss"}
 MAX_EVALUATION = 20_000
 _MOVES_SHOWN_IN_ERRORS = 12
+_WORD_BITS = 62  # clear of the sign, even after a shift by one
 
 
 class Position(Protocol):
-    """A `NamedTuple` of integers, decorated with `@position`. Two players alternate, and never pass unseen.
+    """A `NamedTuple` of integers, decorated with `@position`. Its optional methods are in `hooks.py`.
 
-    Values are always from the point of view of the side to move.
+    Values are always from the point of view of the side to move. The turn passes with every move, a pass
+    included, unless the optional method `moves_again` says that it does not.
     """
 
     def moves(self, out: MoveBuffer) -> int:
@@ -39,7 +42,16 @@ class Position(Protocol):
         """A guess at the value, within `MAX_EVALUATION` of 0. `heuristic` indexes `Game.heuristics`."""
 
 
-class Game:
+P = TypeVar("P", bound=Position)
+
+
+def with_plain_ints(position: P) -> P:
+    """Plain Python leaves numpy's integers and bools in fields, which compile as other types."""
+    fields = cast(Any, position)
+    return fields._make(map(int, fields))
+
+
+class Game(Generic[P]):
     """A game's limits, and how people read and write its positions and moves.
 
     A subclass sets `name`, `start`, `max_moves` and `max_plies`. The rest has usable defaults.
@@ -47,7 +59,7 @@ class Game:
 
     name: str
     """What `load_game` takes to make this game again."""
-    start: Any
+    start: P
     max_moves: int
     """The most legal moves that any position has."""
     max_plies: int
@@ -56,6 +68,8 @@ class Game:
     """The names that `eval=` accepts. The first is the default."""
     player_names: tuple[str, str] = ("first player", "second player")
     has_dice: bool = False
+    default_opponent: str = "engine:1s"
+    """The agent that plays against a person and gives hints: `perfect` where that is quick."""
 
     @classmethod
     def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
@@ -65,22 +79,28 @@ class Game:
             raise InputError(f"{game.name} takes no size and no options")
         return game
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> P:
         """The position that `--position` names. By default that is a list of moves from the start."""
         return self.line(self.start, self.split_moves(text))[-1]
 
-    def render(self, position: Any) -> str:
+    def render(self, position: P) -> str:
         """A picture of the position for a terminal."""
-        return str(tuple(position))
+        return str(tuple(cast(Iterable[int], position)))
 
-    def side_to_move(self, position: Any) -> int | None:
+    def play_renderer(self, circle: bool, for_person: bool) -> Callable[[P], str]:
+        """What draws the positions of `plylab play`, where a person may need more than `render` shows."""
+        if circle:
+            raise InputError(f"only coins can be drawn as a circle, not {self.name}")
+        return self.render
+
+    def side_to_move(self, position: P) -> int | None:
         """An index into `player_names`, or None if the position does not tell."""
         return None
 
-    def move_name(self, position: Any, move: Move) -> str:
+    def move_name(self, position: P, move: Move) -> str:
         return str(move)
 
-    def parse_move(self, position: Any, text: str) -> Move:
+    def parse_move(self, position: P, text: str) -> Move:
         """The legal move that `text` names."""
         legal = {self.move_name(position, move).lower(): move for move in self.legal_moves(position)}
         wanted = " ".join(text.lower().split())
@@ -98,15 +118,19 @@ class Game:
     def check_compilable(self) -> None:
         """Raise an `InputError` naming the limit if this size does not fit compiled code's 64-bit words."""
 
-    def least_nodes_to_end(self, position: Any) -> float:
+    def least_nodes_to_end(self, position: P) -> float:
         """Fewer nodes than a search to the end visits even with a table, so a hopeless one need not start."""
         return 0
 
-    def rolls(self, position: Any) -> list[tuple[Any, float]]:
+    def exact_solver(self) -> Solver[P] | None:
+        """A solver written for this game, or None to have the generic search solve it."""
+        return None
+
+    def rolls(self, position: P) -> list[tuple[P, float]]:
         """With dice still to be thrown, each position that can follow and its probability. Else empty."""
         return []
 
-    def result(self, history: Sequence[Any]) -> int | None:
+    def result(self, history: Sequence[P]) -> int | None:
         """The outcome for the side to move after these positions, or None while the game goes on.
 
         A game whose draws depend on the past, by repetition say, extends this.
@@ -114,25 +138,32 @@ class Game:
         position = history[-1]
         return None if self.rolls(position) or self.legal_moves(position) else int(position.outcome())
 
-    def legal_moves(self, position: Any) -> list[Move]:
+    def legal_moves(self, position: P) -> list[Move]:
         buffer = np.empty(self.max_moves, np.int64)
         return buffer[: position.moves(buffer)].tolist()
 
-    def play(self, position: Any, move: Move) -> Any:
+    def play(self, position: P, move: Move) -> P:
         """`position.play(move)`, with every field a plain `int` again."""
-        return position._make(map(int, position.play(move)))
+        return with_plain_ints(position.play(move))
 
-    def line(self, position: Any, moves: Iterable[str]) -> list[Any]:
+    def line(self, position: P, moves: Iterable[str]) -> list[P]:
         """`position`, then the position after each of the named moves."""
         positions = [position]
         for move in moves:
             positions.append(self.play(positions[-1], self.parse_move(positions[-1], move)))
         return positions
 
-    def history(self, position: str | None = None, moves: str | None = None) -> list[Any]:
+    def history(self, position: str | None = None, moves: str | None = None) -> list[P]:
         """The positions that `--position` and `--moves` lead through. The last is the one meant."""
         first = self.start if position is None else self.parse(position)
         return self.line(first, self.split_moves(moves or ""))
+
+
+def check_fits_word(game: Game, what: str, bits: int, advice: str) -> None:
+    """A `check_compilable` for a game that keeps so many bits in one field."""
+    if bits > _WORD_BITS:
+        limit = f"{what} may be at most {_WORD_BITS}"
+        raise InputError(f"{game.name} is too large for the generic search: {limit}. {advice}")
 
 
 def fits_compiled_code(game: Game) -> bool:

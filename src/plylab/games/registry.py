@@ -1,45 +1,35 @@
-"""The names of the built-in games and their heuristics."""
+"""The table of built-in games. Each is imported only when it is asked for."""
 
-from collections.abc import Mapping
+from pkgutil import resolve_name
 
-from plylab.errors import InputError
-from plylab.text import parse_size, split_spec
+from plylab.errors import InputError, choose
+from plylab.games.protocol import Game
+from plylab.text import split_spec
 
-GAME_CLASSES = {
-    "stones": "stones.game.Stones",
-    "coins": "coins.game.Coins",
-    "chomp": "chomp.game.Chomp",
-    "connect4": "connect4.game.ConnectFour",
-    "tictactoe": "tictactoe.TicTacToe",
-    "chess": "chess.game.Chess",
-    "backgammon": "backgammon.Backgammon",
+# The game's class and, if it takes a size or options, the base class that reads them and loads no numba.
+GAMES = {
+    "stones": ("stones.game:Stones", "stones.spec:StonesSpec"),
+    "coins": ("coins.game:Coins", "coins.spec:CoinsSpec"),
+    "chomp": ("chomp.game:Chomp", "chomp.spec:ChompSpec"),
+    "connect4": ("connect4.game:ConnectFour", "connect4.spec:ConnectFourSpec"),
+    "tictactoe": ("tictactoe:TicTacToe", None),
+    "chess": ("chess.game:Chess", "chess.spec:ChessSpec"),
+    "backgammon": ("backgammon.game:Backgammon", None),
 }
 
-CONNECT4_HEURISTICS = ("threats", "lines", "centre", "constant")
-CHESS_HEURISTICS = ("full", "material", "weights")
 
-CONNECT4_STANDARD_SIZE = (7, 6)
-_CONNECT4_MAX_ROWS = 15
-
-
-def is_chess(game: str) -> bool:
-    """Told from the name, so that asking loads none of the rules."""
-    return split_spec(game)[0] == "chess"
+def built_in_game(text: str) -> Game:
+    name, argument, options = split_spec(text)
+    game_class, _ = GAMES[choose("game", name, GAMES)]
+    return resolve_name(f"plylab.games.{game_class}").from_spec(argument, options)
 
 
-def read_connect4_size(argument: str, options: Mapping[str, str]) -> tuple[int, int]:
-    if options:
-        raise InputError("connect4 takes a size, such as connect4:6x5, but no options")
-    size = parse_size(argument) if argument else CONNECT4_STANDARD_SIZE
-    check_connect4_size(*size)
-    return size
-
-
-def check_connect4_size(columns: int, rows: int) -> None:
-    if min(columns, rows) < 1:
-        raise InputError(f"a Connect Four board needs at least one column and one row, not {columns}x{rows}")
-    if columns * (rows + 1) > 64 or rows > _CONNECT4_MAX_ROWS:
-        raise InputError(
-            f"connect4:{columns}x{rows} is too large: columns x (rows + 1) may be at most 64, "
-            f"as on 8x7 or 9x6, with at most {_CONNECT4_MAX_ROWS} rows"
-        )
+def built_in_spec(text: str) -> Game | None:
+    """The game's name, limits and heuristics without its rules, or None if it has no spec."""
+    name, argument, options = split_spec(text)
+    _, spec_class = GAMES[choose("game", name, GAMES)]
+    if spec_class:
+        return resolve_name(f"plylab.games.{spec_class}").from_spec(argument, options)
+    if argument or options:
+        raise InputError(f"{name} takes no size and no options")
+    return None

@@ -50,13 +50,14 @@ class Grid(NamedTuple):
         return value
 
 
-class TicTacToe(Game):
+class TicTacToe(Game[Grid]):
     name = "tictactoe"
     start = Grid(0, 0)
     max_moves = 9
     max_plies = 9
     heuristics = ("lines",)
     player_names = ("X", "O")
+    default_opponent = "perfect"
 
     def parse(self, text: str) -> Grid:
         cells = "".join(text.upper().replace("/", "").split())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from plylab.errors import InputError
 from plylab.games.connect4.board import Board
 from plylab.games.connect4.game import ConnectFour
-from plylab.games.connect4.solver import Solver
+from plylab.games.connect4.solver import ConnectFourSolver
 from plylab.interop.suite import PASSED, SuiteResult, Verdict, read_lines, run_suite
 
 _LINE = re.compile(r"(\S*[^\s,;])[\s,;]+([+-]?[0-9]{1,3})[,;]?")
@@ -32,7 +32,7 @@ def check_scores(
     game: ConnectFour, path: str | Path, *, progress: Callable[[float], None] | None = None
 ) -> SuiteResult:
     """Solve every position of the file, and compare the scores."""
-    solver = Solver(game)
+    solver = ConnectFourSolver(game)
 
     def judge(case: ScoredPosition) -> Verdict:
         found = solver.score(case.position)

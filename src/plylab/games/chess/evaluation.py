@@ -16,7 +16,7 @@ from plylab.games.chess.inputs import (
     pressure_inputs,
     stage_of,
 )
-from plylab.games.chess.mobility import reach_of
+from plylab.games.chess.mobility import mobility_of
 from plylab.games.chess.rules import Rules
 from plylab.games.chess.weights import HIDDEN, LEAD_SCORES, OUTPUT, OUTPUT_PER_POINT, SQUARE_SCORES, unpack
 from plylab.native.bits import lowest_index, without_lowest
@@ -27,7 +27,7 @@ from plylab.native.layers import dot_clipped_squares, load_layer
 @inline
 def full_evaluation(board: Rules) -> int:
     turned = board.pass_turn()
-    mine, theirs = reach_of(board), reach_of(turned)
+    mine, theirs = mobility_of(board), mobility_of(turned)
     leads, score = leads_of(board, mine, theirs), 0
     for index in range(len(leads)):
         score += leads[index] * LEAD_SCORES[index]

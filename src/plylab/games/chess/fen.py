@@ -1,83 +1,88 @@
-"""Reads and writes FEN, with Shredder's and X-FEN's spellings of castling rights."""
+"""Reads, checks and writes FEN, with Shredder's and X-FEN's spellings of castling rights.
+
+It loads no numba, so the config is held to the same checks as the commands. int 0 is a1 for both sides.
+"""
 
 import re
 import warnings
+from itertools import product
+from typing import NamedTuple
 
 from plylab.errors import IllegalError, InputError
-from plylab.games.chess.attacks import RANK_1, RANK_8, Square
-from plylab.games.chess.board import Board
-from plylab.games.chess.legality import en_passant_chance
-from plylab.games.chess.moves import NO_PIECE, PIECE_LETTERS
-from plylab.games.chess.rules import MAX_PIECES
-from plylab.native.bits import Bitboard, bit, highest_index, popcount, word
+from plylab.games.chess.spec import MAX_PIECES
 
 START_FEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 FILES = "abcdefgh"
 _CLASSICAL_RIGHTS = {"K": (4, 7), "Q": (4, 0), "k": (60, 63), "q": (60, 56)}  # the king's and rook's squares
-_Right = tuple[Square, Square]
+_Right = tuple[int, int]
 
 
-def square_name(board: Board, square: Square) -> str:
-    """The usual name of one of the mover's squares."""
-    rank = 8 - square // 8 if board.black_to_move() else square // 8 + 1
-    return f"{FILES[square % 8]}{rank}"
+class Setup(NamedTuple):
+    """What a FEN says."""
 
-
-def cells_of(board: Board) -> str:
+    cells: str
     """One letter or dot for each square, from a1 to h8."""
-    seen = _as_white_sees(board)
-    pieces = map(seen.piece_at, range(64))
-    letters = ("." if piece == NO_PIECE else PIECE_LETTERS[piece] for piece in pieces)
-    return "".join(letter.upper() if seen.mine & bit(at) else letter for at, letter in enumerate(letters))
+    black_to_move: bool
+    castling_rooks: frozenset[int]
+    en_passant: str
+    halfmove_clock: int
+    move_number: int
 
 
-def write_fen(board: Board) -> str:
-    """The en passant square is given only if the capture is legal."""
-    cells = cells_of(board)
-    ranks = "/".join(cells[start : start + 8] for start in range(56, -1, -8))
-    return " ".join(
-        (
-            re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks),
-            "b" if board.black_to_move() else "w",
-            _write_castling(cells, _as_white_sees(board).castling),
-            square_name(board, highest_index(board.en_passant)) if board.en_passant else "-",
-            str(board.halfmove_clock),
-            str(board.move_number()),
-        )
-    )
+def write_fen(setup: Setup) -> str:
+    ranks = "/".join(setup.cells[start : start + 8] for start in range(56, -1, -8))
+    placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks)
+    side, castling = "wb"[setup.black_to_move], _write_castling(setup.cells, setup.castling_rooks)
+    return f"{placement} {side} {castling} {setup.en_passant} {setup.halfmove_clock} {setup.move_number}"
 
 
-def read_fen(text: str, chess960: bool = False) -> Board:
+def read_fen(text: str, chess960: bool = False) -> Setup:
     """Refuse what cannot be played, and warn of rights that are dropped. Trailing fields may be left out."""
-    fields = text.split()
+    fields = (START_FEN if text.strip().lower() == "startpos" else text).split()
     if not 2 <= len(fields) <= 6:
         raise InputError(
             f"a FEN has 2 to 6 fields, as in {START_FEN!r}, but {text[:120]!r} has {len(fields)}"
         )
     placement, side, castling, en_passant, clock, number = fields + ["-", "-", "0", "1"][len(fields) - 2 :]
-    cells = _read_placement(placement)
+    cells, black = _read_placement(placement), side.lower() == "b"
     if side.lower() not in ("w", "b"):
         raise InputError(f"the side to move in a FEN is w or b, not {side!r}")
     if not re.fullmatch(r"[0-9]{1,9} [0-9]{1,9}", f"{clock} {number}"):
         raise InputError(f"a FEN ends with two move counters such as '0 1', not '{clock} {number}'")
     _check_material(cells)
-    layers = (_where(cells, letters) for letters in ("PNBRQK", "pnbrqk", "Pp", "Nn", "BbQq", "RrQq", "Kk"))
-    board = Board._make(
-        (*layers, _read_castling(cells, castling, chess960), 0, 0, 2 * max(int(number) - 1, 0))
-    )
-    if side.lower() == "b":
-        board = board.pass_turn()
-    if board.pass_turn().in_check():
+    rooks = _read_castling(cells, castling, chess960)
+    if _attacks_black_king(cells[::-1].swapcase() if black else cells):
         raise IllegalError("the side that is not to move is in check")
-    return board._replace(en_passant=_read_en_passant(board, en_passant), halfmove_clock=int(clock))
+    return Setup(
+        cells, black, rooks, _read_en_passant(cells, black, en_passant), int(clock), max(int(number), 1)
+    )
 
 
-def _as_white_sees(board: Board) -> Board:
-    return board.pass_turn() if board.black_to_move() else board
+def is_start(text: str) -> bool:
+    """Whether this is the start, however it is written."""
+    return read_fen(text) == read_fen(START_FEN)
 
 
-def _where(cells: str, letters: str) -> Bitboard:
-    return word(sum(1 << square for square, cell in enumerate(cells) if cell in letters))
+def searchable(text: str) -> str:
+    """The FEN of a position with a move to choose."""
+    import chess  # slow to import, but unlike our own rules it needs no numba
+
+    board = chess.Board(write_fen(read_fen(text)))
+    if board.is_game_over() or board.is_fifty_moves():
+        raise InputError(f"the game is already over in {text!r}")
+    return board.fen()
+
+
+def _attacks_black_king(cells: str) -> bool:
+    rank, file = divmod(cells.index("k"), 8)
+    for up, right in product(range(-2, 3), repeat=2):
+        points = ((rank + up * steps, file + right * steps) for steps in range(1, 8))
+        line = "".join(cells[8 * row + column] for row, column in points if 0 <= row < 8 and 0 <= column < 8)
+        diagonal = r"\.*[BQ]|K|P" if up < 0 else r"\.*[BQ]|K"
+        attacker = {1: r"\.*[RQ]|K", 2: diagonal, 5: "N"}.get(up**2 + right**2)
+        if attacker and re.match(attacker, line):
+            return True
+    return False
 
 
 def _read_placement(placement: str) -> str:
@@ -97,23 +102,23 @@ def _read_placement(placement: str) -> str:
 
 def _check_material(cells: str) -> None:
     for colour, letters in (("White", "PNBRQK"), ("Black", "pnbrqk")):
-        kings, pieces = cells.count(letters[-1]), popcount(_where(cells, letters))
+        kings, pieces = cells.count(letters[-1]), sum(map(cells.count, letters))
         if kings != 1:
             raise IllegalError(f"{colour} has {kings} kings" if kings else f"{colour} has no king")
         if pieces > MAX_PIECES:
             raise IllegalError(
                 f"too much material: {colour} has {pieces} pieces, and the limit is {MAX_PIECES}"
             )
-    if _where(cells, "Pp") & (RANK_1 | RANK_8):
+    if "p" in (cells[:8] + cells[56:]).lower():
         raise IllegalError("a pawn stands on a back rank")
 
 
-def _read_castling(cells: str, field: str, chess960: bool) -> Bitboard:
+def _read_castling(cells: str, field: str, chess960: bool) -> frozenset[int]:
     if not re.fullmatch(r"[-KQkqA-Ha-h]{1,8}", field):
         raise InputError(f"{field!r} is not a FEN's castling field, such as KQkq, HAha or -")
     claims = {letter: _claimed_right(cells, letter) for letter in field if letter != "-"}
     chess960 = chess960 or not claims.keys() <= _CLASSICAL_RIGHTS.keys() or _are_mirrored(claims)
-    granted: dict[tuple[Square, bool], Square] = {}  # one rook on each side of each king
+    granted: dict[tuple[int, bool], int] = {}  # one rook on each side of each king
     for letter, right in claims.items():
         if right is None:
             warnings.warn(f"castling right {letter} is dropped: its king or rook has moved", stacklevel=3)
@@ -126,7 +131,7 @@ def _read_castling(cells: str, field: str, chess960: bool) -> Bitboard:
             warnings.warn(
                 f"castling right {letter} is dropped: another rook has it on that wing", stacklevel=3
             )
-    return word(sum(1 << rook for rook in granted.values()))
+    return frozenset(granted.values())
 
 
 def _claimed_right(cells: str, letter: str) -> _Right | None:
@@ -150,9 +155,9 @@ def _are_mirrored(claims: dict[str, _Right | None]) -> bool:
     return both_colours and all(claims.values()) and len(king_files) == 1 and len(wings) == len(files)
 
 
-def _write_castling(cells: str, rooks: Bitboard) -> str:
+def _write_castling(cells: str, rooks: frozenset[int]) -> str:
     """KQkq where that can mean nothing else, and otherwise the rooks' files."""
-    squares = [rook for rook in (*range(7, -1, -1), *range(63, 55, -1)) if rooks & bit(rook)]
+    squares = [rook for rook in (*range(7, -1, -1), *range(63, 55, -1)) if rook in rooks]
     letters = {right: letter for letter, right in _CLASSICAL_RIGHTS.items()}
     rights = [(cells.index("K" if rook < 8 else "k"), rook) for rook in squares]
     if all(right in letters for right in rights):
@@ -160,15 +165,13 @@ def _write_castling(cells: str, rooks: Bitboard) -> str:
     return "".join(FILES[rook].upper() if rook < 8 else FILES[rook % 8] for rook in squares)
 
 
-def _read_en_passant(board: Board, field: str) -> Bitboard:
+def _read_en_passant(cells: str, black: bool, field: str) -> str:
     if field == "-":
-        return 0
+        return field
     if not re.fullmatch(r"[a-hA-H][1-8]", field):
         raise InputError(f"{field!r} is not a FEN's en passant field, such as e3 or -")
-    target = 40 + FILES.index(field[0].lower())
-    victim, passed = bit(target - 8), bit(target) | bit(target + 8)
-    just_stepped = victim & board.pawns & board.theirs and not passed & (board.mine | board.theirs)
-    if square_name(board, target) == field.lower() and just_stepped:
-        return en_passant_chance(board, victim)
+    file = cells[FILES.index(field[0].lower()) :: 8]
+    if (field[1], file[1:4]) == ("3", "..P") if black else (field[1], file[4:7]) == ("6", "p.."):
+        return field.lower()
     warnings.warn(f"en passant square {field} is dropped: no pawn has just passed it", stacklevel=3)
-    return 0
+    return "-"

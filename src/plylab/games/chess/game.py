@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Self
 
 from plylab.errors import IllegalError, InputError
 from plylab.games.chess.board import Board
-from plylab.games.chess.fen import FILES, START_FEN, cells_of, read_fen, square_name, write_fen
+from plylab.games.chess.fen import FILES, START_FEN, read_fen, write_fen
 from plylab.games.chess.legality import castled_squares
 from plylab.games.chess.moves import (
     PIECE_LETTERS,
@@ -17,43 +16,27 @@ from plylab.games.chess.moves import (
     target_of,
 )
 from plylab.games.chess.perft_hooks import MOVE_TRAITS
-from plylab.games.chess.rules import FIFTY_MOVES, MAX_MOVES
-from plylab.games.protocol import DRAW, Game, Move
-from plylab.games.registry import CHESS_HEURISTICS
+from plylab.games.chess.rules import FIFTY_MOVES
+from plylab.games.chess.setups import board_of, setup_of, square_name
+from plylab.games.chess.spec import ChessSpec
+from plylab.games.protocol import DRAW, Move
 
 _E1, _CORNERS = 4, (0, 7)
 
 
-class Chess(Game):
-    """`chess`, or `chess:960`, where KQkq always reads as X-FEN and castling is always king takes rook."""
-
-    name = "chess"
-    start = read_fen(START_FEN)
-    max_moves = MAX_MOVES
-    max_plies = 11_898  # with the fifty-move rule
-    heuristics = CHESS_HEURISTICS
-    player_names = ("White", "Black")
+class Chess(ChessSpec[Board]):
+    start = board_of(read_fen(START_FEN))
     trait_names = MOVE_TRAITS
 
-    def __init__(self, chess960: bool = False) -> None:
-        self.chess960 = chess960
-        self.name = "chess:960" if chess960 else "chess"
-
-    @classmethod
-    def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
-        if options or argument not in ("", "960"):
-            raise InputError("write chess or chess:960; it takes no options")
-        return cls(chess960=argument == "960")
-
     def parse(self, text: str) -> Board:
-        return self.start if text.strip().lower() == "startpos" else read_fen(text, self.chess960)
+        return board_of(read_fen(text, self.chess960))
 
     @staticmethod
     def fen(position: Board) -> str:
-        return write_fen(position)
+        return write_fen(setup_of(position))
 
     def render(self, position: Board) -> str:
-        cells = cells_of(position)
+        cells = setup_of(position).cells
         ranks = (f"{rank + 1}  {' '.join(cells[8 * rank : 8 * rank + 8])}" for rank in range(7, -1, -1))
         return "\n".join((*ranks, f"   {' '.join(FILES)}"))
 
@@ -108,7 +91,7 @@ def _from_algebraic(position: Board, text: str) -> str | None:
     import chess  # slow to import, and programs write coordinates
 
     try:
-        move = chess.Board(write_fen(position), chess960=True).parse_san(text)
+        move = chess.Board(write_fen(setup_of(position)), chess960=True).parse_san(text)
     except chess.AmbiguousMoveError:
         raise InputError(f"{text!r} could be more than one move") from None
     except ValueError:

@@ -1,7 +1,5 @@
 """Lists the legal moves, or only counts them."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from plylab.games.chess.attacks import (
@@ -12,6 +10,7 @@ from plylab.games.chess.attacks import (
     knight_attacks,
     rook_attacks,
 )
+from plylab.games.chess.bitboards import Bitboards
 from plylab.games.chess.legality import Limits, king_targets, limits_of, pawn_targets, within_pin
 from plylab.games.chess.moves import (
     BISHOP,
@@ -29,12 +28,9 @@ from plylab.games.protocol import Move, MoveBuffer
 from plylab.native.bits import Bitboard, highest_index, lowest_bit, lowest_index, popcount, without_lowest
 from plylab.native.jit import inline
 
-if TYPE_CHECKING:
-    from plylab.games.chess.rules import Rules
-
 
 @inline
-def list_moves(board: "Rules", out: MoveBuffer, wanted: Bitboard) -> int:
+def list_moves(board: Bitboards, out: MoveBuffer, wanted: Bitboard) -> int:
     """Write the moves to `wanted` squares, and any promotion or capture en passant. Return their number."""
     limits = limits_of(board)
     mine, occupied, allowed = board.mine, board.mine | board.theirs, limits.allowed & wanted
@@ -106,19 +102,19 @@ def _add_pawn_moves(out: MoveBuffer, count: int, targets: Bitboard, distance: in
 
 
 @inline
-def count_legal_moves(board: "Rules") -> int:
+def count_legal_moves(board: Bitboards) -> int:
     limits = limits_of(board)
     return count_king_moves(board, limits) + count_other_moves(board, limits)
 
 
 @inline
-def count_king_moves(board: "Rules", limits: Limits) -> int:
+def count_king_moves(board: Bitboards, limits: Limits) -> int:
     steps, castles = king_targets(board, limits, EVERYWHERE)
     return popcount(steps | castles)
 
 
 @inline
-def count_other_moves(board: "Rules", limits: Limits) -> int:
+def count_other_moves(board: Bitboards, limits: Limits) -> int:
     mine, occupied, allowed = board.mine, board.mine | board.theirs, limits.allowed
 
     single, double, leftward, rightward = pawn_targets(board, limits)

@@ -11,7 +11,7 @@ The kinds are the six pieces and the passed pawn.
 from typing import TypeAlias
 
 from plylab.games.chess.attacks import Square, down, their_pawn_attacks
-from plylab.games.chess.mobility import Reach
+from plylab.games.chess.mobility import Mobility
 from plylab.games.chess.moves import BISHOP, KNIGHT, PAWN, QUEEN, ROOK
 from plylab.games.chess.rules import Rules
 from plylab.native.bits import Bitboard, lowest_index, popcount, shift_right, swap_bytes
@@ -59,7 +59,7 @@ def placements(board: Rules, planes: Planes, square: Square) -> tuple[int, int]:
 
 
 @inline
-def pressure_inputs(own: Reach, other: Reach) -> tuple[int, int]:
+def pressure_inputs(own: Mobility, other: Mobility) -> tuple[int, int]:
     """Two more inputs for each player: its pressure on the other king, and that on its own."""
     return (
         PLACEMENTS + min(own.pressure, PRESSURES - 1),
@@ -68,7 +68,7 @@ def pressure_inputs(own: Reach, other: Reach) -> tuple[int, int]:
 
 
 @inline
-def leads_of(board: Rules, mine: Reach, theirs: Reach) -> tuple[int, ...]:
+def leads_of(board: Rules, mine: Mobility, theirs: Mobility) -> tuple[int, ...]:
     """How many more the mover has of each of `LEADS`."""
     return (
         board.lead(PAWN),

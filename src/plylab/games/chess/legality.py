@@ -1,6 +1,6 @@
 """Where each of the mover's pieces may go. Checks and pins become masks, so no move is tried and undone."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from plylab.games.chess.attacks import (
     EVERYWHERE,
@@ -21,11 +21,9 @@ from plylab.games.chess.attacks import (
     their_pawn_attacks,
     up,
 )
+from plylab.games.chess.bitboards import Bitboards
 from plylab.native.bits import Bitboard, bit, lowest_bit, lowest_index, without_lowest
 from plylab.native.jit import inline
-
-if TYPE_CHECKING:
-    from plylab.games.chess.rules import Rules
 
 _C1, _D1, _F1, _G1 = 2, 3, 5, 6
 
@@ -42,7 +40,7 @@ class Limits(NamedTuple):
 
 
 @inline
-def limits_of(board: "Rules") -> Limits:
+def limits_of(board: Bitboards) -> Limits:
     king = lowest_index(board.kings & board.mine)
     diagonal_checks, diagonal_pins = _checks_and_pins(board, king, bishop_rays(king) & board.diagonal)
     straight_checks, straight_pins = _checks_and_pins(board, king, rook_rays(king) & board.straight)
@@ -55,7 +53,7 @@ def limits_of(board: "Rules") -> Limits:
 
 
 @inline
-def _checks_and_pins(board: "Rules", king: Square, sliders: Bitboard) -> tuple[Bitboard, Bitboard]:
+def _checks_and_pins(board: Bitboards, king: Square, sliders: Bitboard) -> tuple[Bitboard, Bitboard]:
     checkers = pins = 0
     sliders &= board.theirs
     while sliders:
@@ -70,7 +68,7 @@ def _checks_and_pins(board: "Rules", king: Square, sliders: Bitboard) -> tuple[B
 
 
 @inline
-def pawn_targets(board: "Rules", limits: Limits) -> tuple[Bitboard, Bitboard, Bitboard, Bitboard]:
+def pawn_targets(board: Bitboards, limits: Limits) -> tuple[Bitboard, Bitboard, Bitboard, Bitboard]:
     """Where pawns land by one step, by two, by a capture to the left and by one to the right."""
     pawns, empty = board.pawns & board.mine, ~(board.mine | board.theirs)
     _, allowed, diagonal_pins, straight_pins = limits
@@ -92,7 +90,7 @@ def within_pin(square: Square, pins: Bitboard) -> Bitboard:
 
 
 @inline
-def their_attacks(board: "Rules", occupied: Bitboard) -> Bitboard:
+def their_attacks(board: Bitboards, occupied: Bitboard) -> Bitboard:
     """Every square that the opponent attacks, if `occupied` blocks the sliders."""
     theirs = board.theirs
     attacks = their_pawn_attacks(board.pawns & theirs) | king_attacks(lowest_index(board.kings & theirs))
@@ -110,7 +108,7 @@ def their_attacks(board: "Rules", occupied: Bitboard) -> Bitboard:
 
 
 @inline
-def king_targets(board: "Rules", limits: Limits, wanted: Bitboard) -> tuple[Bitboard, Bitboard]:
+def king_targets(board: Bitboards, limits: Limits, wanted: Bitboard) -> tuple[Bitboard, Bitboard]:
     """The `wanted` squares that the king may step to, and the `wanted` rooks that it may castle with."""
     king, occupied = lowest_index(board.kings & board.mine), board.mine | board.theirs
     steps = king_attacks(king) & ~board.mine & wanted
@@ -144,7 +142,7 @@ def castled_squares(king: Square, rook: Square) -> tuple[Square, Square]:
 
 
 @inline
-def attackers(board: "Rules", square: Square, occupied: Bitboard) -> Bitboard:
+def attackers(board: Bitboards, square: Square, occupied: Bitboard) -> Bitboard:
     """The pieces of both sides that attack `square`, counting only those on `occupied`."""
     return occupied & (
         my_pawn_attacks(bit(square)) & board.pawns & board.theirs
@@ -157,7 +155,7 @@ def attackers(board: "Rules", square: Square, occupied: Bitboard) -> Bitboard:
 
 
 @inline
-def en_passant_chance(board: "Rules", victim: Bitboard) -> Bitboard:
+def en_passant_chance(board: Bitboards, victim: Bitboard) -> Bitboard:
     """The `en_passant` field after the opponent's pawn has come to `victim` by a double step."""
     king = lowest_index(board.kings & board.mine)
     candidates, capturers = beside(victim) & board.pawns & board.mine, 0

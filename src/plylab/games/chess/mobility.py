@@ -14,7 +14,7 @@ from plylab.native.bits import lowest_index, popcount, without_lowest
 from plylab.native.jit import inline
 
 
-class Reach(NamedTuple):
+class Mobility(NamedTuple):
     leaps: int
     """These three count the moves to squares that no enemy pawn guards."""
     diagonal: int
@@ -24,7 +24,7 @@ class Reach(NamedTuple):
 
 
 @inline
-def reach_of(board: Rules) -> Reach:
+def mobility_of(board: Rules) -> Mobility:
     blockers = board.theirs | board.mine & ~(board.diagonal & board.straight)  # a queen is backed up
     safe = ~(their_pawn_attacks(board.pawns & board.theirs) | (board.pawns | board.kings) & board.mine)
     zone = king_attacks(lowest_index(board.kings & board.theirs) & 63)
@@ -42,4 +42,4 @@ def reach_of(board: Rules) -> Reach:
     while pieces:
         attacks, pieces = rook_attacks(lowest_index(pieces) & 63, blockers), without_lowest(pieces)
         straight, pressure = straight + popcount(attacks & safe), pressure + popcount(attacks & zone)
-    return Reach(leaps, diagonal, straight, pressure)
+    return Mobility(leaps, diagonal, straight, pressure)

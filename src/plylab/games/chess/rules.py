@@ -1,8 +1,9 @@
-"""A chess position and the rules that move it on."""
+"""The rules that move a chess position on."""
 
-from typing import NamedTuple, Self
+from typing import Self
 
 from plylab.games.chess.attacks import EVERYWHERE, LIGHT_SQUARES, RANK_1, Square, down
+from plylab.games.chess.bitboards import Bitboards
 from plylab.games.chess.generation import count_legal_moves, list_moves
 from plylab.games.chess.legality import attackers, castled_squares, en_passant_chance
 from plylab.games.chess.moves import (
@@ -24,38 +25,14 @@ from plylab.games.protocol import DRAW, LOSS, Move, MoveBuffer
 from plylab.native.bits import Bitboard, bit, lowest_index, popcount, swap_bytes, without_lowest
 from plylab.native.random import mix
 
-MAX_PIECES = 16
-"""On each side."""
-MAX_MOVES = (MAX_PIECES - 1) * 27 + 8
-"""Every piece a queen on an open board, but for the king."""
 FIFTY_MOVES = 100
 """In plies."""
 
 
-class Rules(NamedTuple):
-    """The board as the side to move sees it. It is mirrored top to bottom after every move.
+class Rules(Bitboards):
+    """The draw rules are left to whoever knows the game's past."""
 
-    So one piece of code serves both colours, and for Black square 0 is a8. The draw rules are left to
-    whoever knows the game's past.
-    """
-
-    mine: Bitboard
-    theirs: Bitboard
-    pawns: Bitboard
-    knights: Bitboard
-    diagonal: Bitboard
-    """Bishops and queens."""
-    straight: Bitboard
-    """Rooks and queens."""
-    kings: Bitboard
-    castling: Bitboard
-    """The rooks that keep the right to castle."""
-    en_passant: Bitboard
-    """The pawns that can legally capture en passant and the square they would land on, or 0."""
-    halfmove_clock: int
-    """Plies since the last capture or pawn move."""
-    ply: int
-    """Plies since the game began. It is odd when Black is to move."""
+    __slots__ = ()
 
     def moves(self, out: MoveBuffer) -> int:
         return list_moves(self, out, EVERYWHERE)

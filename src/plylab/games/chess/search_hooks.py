@@ -1,12 +1,12 @@
-"""What the search asks of a chess position. `plylab/search/hooks.py` says what each hook means."""
+"""What the search asks of a chess position. `games/hooks.py` says what each hook means."""
 
 from plylab.games.chess.attacks import bishop_rays, rook_rays, up
 from plylab.games.chess.evaluation import full_evaluation
 from plylab.games.chess.material import NAIVE_VALUES, USUAL_VALUES, loses_exchange, material_lead, value_of
 from plylab.games.chess.moves import PAWN, QUEEN, is_en_passant, is_promotion, landing_piece, target_of
 from plylab.games.chess.rules import FIFTY_MOVES, Rules
+from plylab.games.chess.spec import CHESS_HEURISTICS
 from plylab.games.protocol import MAX_EVALUATION, Move, MoveBuffer
-from plylab.games.registry import CHESS_HEURISTICS
 from plylab.native.bits import bit, lowest_index, popcount
 
 _FULL, _WEIGHTS = CHESS_HEURISTICS.index("full"), CHESS_HEURISTICS.index("weights")

@@ -18,7 +18,7 @@ import numpy as np
 from plylab.games.chomp.bit_arrays import append, at, include, set_bit, unite
 from plylab.games.chomp.narrow import NARROW_POSITIONS, NARROW_WORDS, NarrowTables, narrow_tables
 from plylab.games.chomp.ranks import Integers, block_starts
-from plylab.games.impartial import chomp_bytes
+from plylab.games.chomp.spec import chomp_bytes
 from plylab.memory import require_memory
 from plylab.native.bits import lowest_index
 from plylab.native.jit import inline, kernel

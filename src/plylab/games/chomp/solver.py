@@ -1,24 +1,24 @@
 """The winning moves of any one Chomp position."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
-from plylab.games.chomp.game import Bar, Chomp, row_lengths
 from plylab.games.chomp.openings import are_among
 from plylab.games.chomp.ranks import Integers, bite, block_starts, rank
+from plylab.games.chomp.rules import Bar, row_lengths
 from plylab.games.chomp.sieve import Sieve, check_fits
-from plylab.games.solution import Solution
-from plylab.games.winning import solution_from
+from plylab.games.last_move import solution_from
+from plylab.games.protocol import Game
+from plylab.games.solution import Solution, Solver
 
 # Up to this size the P-positions, about one in a hundred, are kept for later moves. Past it each move sieves
 # what is left of the board, so that memory stays within the estimate.
 _MOST_POSITIONS_KEPT = 3 * 10**9
 
 
-class Solver:
-    def __init__(self, game: Chomp) -> None:
-        self.progress: Callable[[float], None] | None = None
+class ChompSolver(Solver[Bar]):
+    def __init__(self, game: Game[Bar]) -> None:
         self._game = game
         self._kept: list[Integers] = []
         self._kept_size = (0, 0)

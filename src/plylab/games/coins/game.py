@@ -1,87 +1,38 @@
-"""A ring of coins, numbered from 0. A move takes a few adjacent coins, and gaps break adjacency.
-
-Bit i of a word stands for coin i. Taking `count` coins from `first` on is the move
-`(count - 1) * size + first`, written `3` for one coin and `3-5` for several.
-"""
+"""How people read and write the ring and its moves: `3` for one coin and `3-5` for several."""
 
 import re
-from typing import NamedTuple, Self
+from collections.abc import Callable
 
 from plylab.errors import IllegalError, InputError
-from plylab.games.impartial import CoinsSpec
-from plylab.games.protocol import LOSS, WIN, Game, Move, MoveBuffer
-from plylab.native.positions import position
+from plylab.games.coins.pictures import numbered_row, ring, usable_width
+from plylab.games.coins.rules import Ring
+from plylab.games.coins.spec import CoinsSpec
+from plylab.games.protocol import Move
+from plylab.games.solution import Solver
 
 _LEAST_GROWTH = 1.7  # of a search's nodes with each coin, measured for take=1. Larger takes give about 2
 _FIRST_HUGE_RING, _ITS_LEAST_NODES = 27, 2**28  # with take=3, where 23 coins need 31 million at best
 
 
-@position
-class Ring(NamedTuple):
-    coins: int
-    size: int
-    largest_take: int
-    misere: int
-
-    def moves(self, out: MoveBuffer) -> int:
-        total = 0
-        firsts = self.coins  # the places where `count` coins in a row begin
-        for count in range(1, self.largest_take + 1):
-            for first in range(self.size if count < self.size else 1):  # the whole ring is a single move
-                if firsts >> first & 1:
-                    out[total] = (count - 1) * self.size + first
-                    total += 1
-            firsts &= firsts >> 1 | (firsts & 1) << (self.size - 1)
-            if not firsts:
-                break
-        return total
-
-    def play(self, move: Move) -> "Ring":
-        first, run = move % self.size, (2 << move // self.size) - 1
-        taken = run << first | run >> (self.size - first)
-        return Ring(self.coins & ~taken, self.size, self.largest_take, self.misere)
-
-    def outcome(self) -> int:
-        return WIN if self.misere else LOSS
-
-    def key(self) -> int:
-        return self.coins
-
-    def evaluate(self, heuristic: int) -> int:
-        return 0
-
-    def is_over(self, scratch: MoveBuffer) -> bool:
-        return self.coins == 0
-
-
-class Coins(Game):
-    """Whoever takes the last coin wins, or in misere play loses."""
-
-    heuristics = ("constant",)
-    start: Ring
-
+class Coins(CoinsSpec[Ring]):
     def __init__(self, size: int, take: int = 3, play: str = "normal") -> None:
-        self._spec = CoinsSpec(size, take, play)
-        self.name = self._spec.name
-        self.start = Ring((1 << size) - 1, size, min(take, size), int(play == "misere"))
-        self.max_moves = size * self.start.largest_take
-        self.max_plies = size
-
-    @classmethod
-    def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
-        return cls(*CoinsSpec.read(argument, options))
+        super().__init__(size, take, play)
+        self.start = Ring((1 << size) - 1, size, self.largest_take, int(self.misere))
 
     def parse(self, text: str) -> Ring:
         """A row as `render` draws it."""
         places = "".join(text.upper().split())
-        if len(places) != self.start.size or set(places) - set("O."):
-            raise InputError(
-                f"{text!r} is not a row of {self.start.size} places, each O (a coin) or . (a gap)"
-            )
+        if len(places) != self.size or set(places) - set("O."):
+            raise InputError(f"{text!r} is not a row of {self.size} places, each O (a coin) or . (a gap)")
         return self.start._replace(coins=int(places[::-1].replace("O", "1").replace(".", "0"), 2))
 
     def render(self, position: Ring) -> str:
         return f"{position.coins:0{position.size}b}"[::-1].replace("1", "O").replace("0", ".")
+
+    def play_renderer(self, circle: bool, for_person: bool) -> Callable[[Ring], str]:
+        if circle:
+            return lambda position: ring(self.render(position), usable_width(), numbered=for_person)
+        return (lambda position: numbered_row(self.render(position))) if for_person else self.render
 
     def move_name(self, position: Ring, move: Move) -> str:
         others, first = divmod(move, position.size)
@@ -105,7 +56,7 @@ class Coins(Game):
         return (len(coins) - 1) * position.size + firsts[0]
 
     def _named_coins(self, text: str) -> set[int]:
-        size = self.start.size
+        size = self.size
         is_run = re.fullmatch(r"\s*\d{1,9}\s*-\s*\d{1,9}\s*", text)
         if not is_run and not re.fullmatch(r"\s*\d{1,9}([\s,]+\d{1,9})*\s*", text):
             raise InputError(
@@ -125,6 +76,7 @@ class Coins(Game):
             return _ITS_LEAST_NODES
         return _LEAST_GROWTH ** (position.coins.bit_count() - position.largest_take)
 
-    def check_compilable(self) -> None:
-        agent = "random" if self.start.misere else "perfect"
-        self._spec.check_compilable(f"Use the agent `{agent}`.")
+    def exact_solver(self) -> Solver[Ring]:
+        from plylab.games.coins.solver import CoinsSolver  # so that only its users depend on it
+
+        return CoinsSolver(self)

@@ -1,5 +1,7 @@
 """Two more ways to draw the row that `Coins.render` gives: with its coins numbered, and as a ring."""
 
+import shutil
+import sys
 from collections import defaultdict
 from functools import cache
 from math import ceil, cos, dist, sin, tau
@@ -16,6 +18,11 @@ _RADII_TRIED = 16  # a quarter of a line apart
 _LABEL_DISTANCE = 1.8  # in lines, from a coin outwards
 _LABEL_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 _MOST_LABELS = 24
+_WIDTH_OFF_TERMINAL = 200
+
+
+def usable_width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_OFF_TERMINAL
 
 
 def numbered_row(row: str) -> str:

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plylab.errors import InputError
-from plylab.games.coins.game import Coins, Ring
-from plylab.games.impartial import MAX_MISERE_COINS
+from plylab.games.coins.rules import Ring
+from plylab.games.coins.spec import MAX_MISERE_COINS
+from plylab.games.last_move import solution_from
 from plylab.games.periods import Period, eventual_period
-from plylab.games.protocol import Move
-from plylab.games.solution import Solution
-from plylab.games.winning import solution_from
+from plylab.games.protocol import Game, Move
+from plylab.games.solution import Solution, Solver
 from plylab.native.jit import kernel
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -23,8 +23,8 @@ Rows: TypeAlias = tuple[int, ...]
 _ROWS_PER_CALL = 4096  # so that Ctrl-C is heard
 
 
-class Solver:
-    def __init__(self, game: Coins) -> None:
+class CoinsSolver(Solver[Ring]):
+    def __init__(self, game: Game[Ring]) -> None:
         self._game = game
         self._values = row_values(
             0 if game.start.misere else game.start.size, game.start.largest_take

@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 
 from plylab.games.connect4.bitboards import Shape, column_cells, has_four, make_shape, playable
 from plylab.games.connect4.heuristics import evaluate
+from plylab.games.connect4.spec import CONNECT4_STANDARD_SIZE
 from plylab.games.protocol import DRAW, LOSS, Move, MoveBuffer
-from plylab.games.registry import CONNECT4_STANDARD_SIZE
 from plylab.native.bits import Bitboard, popcount, wrapping_add
 from plylab.native.positions import position
 

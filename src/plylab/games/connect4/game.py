@@ -1,35 +1,24 @@
 """How people name Connect Four's boards, positions and moves."""
 
-from typing import Self
-
 from plylab.errors import IllegalError, InputError
 from plylab.games.connect4.bitboards import make_shape
 from plylab.games.connect4.board import STANDARD, Board, empty_board
-from plylab.games.protocol import Game, Move
-from plylab.games.registry import CONNECT4_HEURISTICS, check_connect4_size, read_connect4_size
+from plylab.games.connect4.spec import ConnectFourSpec
+from plylab.games.protocol import Move
+from plylab.games.solution import Solver
 
 _LAST_ONE_DIGIT_COLUMN = 9
 _LEAST_NODES_FROM_EMPTY = 2**28  # on the standard board, by any generic search
 
 
-class ConnectFour(Game):
+class ConnectFour(ConnectFourSpec[Board]):
     """Columns are written from 1. A position is the columns played so far: `4453`, or `4 10 3` if need be."""
 
-    heuristics = CONNECT4_HEURISTICS
-    player_names = ("X", "O")
-
     def __init__(self, columns: int = STANDARD.columns, rows: int = STANDARD.rows) -> None:
-        check_connect4_size(columns, rows)
+        super().__init__(columns, rows)
         self.shape = make_shape(columns, rows)
-        self.name = "connect4" if self.shape == STANDARD else f"connect4:{columns}x{rows}"
         self.start = empty_board(self.shape)
-        self.max_moves = columns
-        self.max_plies = columns * rows
         self._columns = {str(column + 1): column for column in range(columns)}
-
-    @classmethod
-    def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
-        return cls(*read_connect4_size(argument, options))
 
     def least_nodes_to_end(self, position: Board) -> float:
         large = self.shape.columns >= STANDARD.columns and self.shape.rows >= STANDARD.rows
@@ -67,3 +56,8 @@ class ConnectFour(Game):
     def split_moves(self, text: str) -> list[str]:
         words = super().split_moves(text)
         return words if self.shape.columns > _LAST_ONE_DIGIT_COLUMN else list("".join(words))
+
+    def exact_solver(self) -> Solver[Board]:
+        from plylab.games.connect4.solver import ConnectFourSolver  # so that only its users depend on it
+
+        return ConnectFourSolver(self)

@@ -1,7 +1,7 @@
 """Guesses at a position's value for the side to move, in order of `CONNECT4_HEURISTICS`."""
 
 from plylab.games.connect4.bitboards import Shape, line_starts, odd_rows, playable, steps, threats
-from plylab.games.registry import CONNECT4_HEURISTICS
+from plylab.games.connect4.spec import CONNECT4_HEURISTICS
 from plylab.native.bits import Bitboard, popcount, without_lowest
 from plylab.native.jit import inline
 

@@ -1,36 +1,31 @@
 """Scores, outcomes and best moves, with no opening book."""
 
 import warnings
-from collections.abc import Callable
 from random import Random
 
 from plylab.errors import IllegalError
 from plylab.games.connect4.board import Board
-from plylab.games.connect4.game import ConnectFour
 from plylab.games.connect4.knowledge import UNBOUNDED, win_score
 from plylab.games.connect4.search import narrow, new_state
 from plylab.games.connect4.table import new_table
-from plylab.games.protocol import LOSS, WIN, Move
-from plylab.games.solution import Solution
+from plylab.games.protocol import LOSS, WIN, Game, Move
+from plylab.games.solution import Solution, Solver
 
 _NODES_BETWEEN_PAUSES = 2_000_000  # compiled code cannot hear Ctrl-C; this takes a fraction of a second
 _MOST_EMPTY_CELLS_IN_REACH = 45
 _NODES_BEFORE_WARNING = 20_000_000
 
 
-class Solver:
+class ConnectFourSolver(Solver[Board]):
     """Solves positions of one board size. What it proves is kept in its table and speeds up later calls."""
 
-    def __init__(self, game: ConnectFour, table_mb: int = 64) -> None:
-        self.progress: Callable[[float], None] | None = None
-        """Told the share of the columns that `solve` has scored."""
+    def __init__(self, game: Game[Board], table_mb: int = 64) -> None:
         self._game = game
         self._table = new_table(table_mb)
         self._state = new_state()
 
     @property
     def nodes(self) -> int:
-        """The positions searched so far."""
         return int(self._state.nodes)
 
     def clear(self) -> None:
@@ -76,6 +71,10 @@ class Solver:
         score = max(scores.values()) if scores else self.score(position)
         best = tuple(move for move in scores if scores[move] == score)
         return Solution(max(LOSS, min(score, WIN)), best, score, scores, self.mate_in(position, score))
+
+    def solve_for_one_move(self, position: Board, seed: int) -> Solution:
+        move, score = self.best_move(position, seed), self.score(position)
+        return Solution(max(LOSS, min(score, WIN)), (move,), score, mate_in=self.mate_in(position, score))
 
     def best_move(self, position: Board, seed: int = 0) -> Move:
         """One of the best moves, each as likely. Unlike `solve`, it never asks how bad the others are."""

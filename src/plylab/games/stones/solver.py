@@ -6,9 +6,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.solution import Solution
-from plylab.games.stones.game import DIVISORS, Pile, Stones
-from plylab.games.winning import solution_from
+from plylab.games.last_move import solution_from
+from plylab.games.protocol import Game
+from plylab.games.solution import Solution, Solver
+from plylab.games.stones.rules import DIVISORS, Pile
 from plylab.native.jit import kernel
 
 Flags: TypeAlias = NDArray[np.bool_]
@@ -19,8 +20,8 @@ _MOST_TAKES_MARKED = 5000  # past about this many, Fourier transforms beat marki
 _NONE = 0
 
 
-class Solver:
-    def __init__(self, game: Stones) -> None:
+class StonesSolver(Solver[Pile]):
+    def __init__(self, game: Game[Pile]) -> None:
         self._game = game
         self._hot = np.zeros(0, bool)
 
@@ -31,7 +32,7 @@ class Solver:
         return solution_from(position, moves, ~self._hot[position.stones - np.array(moves, np.int64)])
 
 
-def hot_piles(game: Stones, largest: int) -> Flags:
+def hot_piles(game: Game[Pile], largest: int) -> Flags:
     """For each pile from 0 to `largest`, whether the mover wins it under the game's rules."""
     pile = game.start._replace(stones=largest)
     hot = np.zeros(largest + 1, bool)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from plylab.agents.spec import SEARCH_AGENTS, AgentSpec, Budget, parse_agent
 from plylab.errors import InputError, PlylabError, choose
-from plylab.games.registry import CHESS_HEURISTICS
+from plylab.games.chess.spec import CHESS_HEURISTICS
 from plylab.interop.uci.go import Go
 from plylab.interop.uci.options import Options
 

@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from plylab.agents.spec import ENGINE_SWITCHES
-from plylab.games.registry import CHESS_HEURISTICS
+from plylab.games.chess.fen import searchable
+from plylab.games.chess.spec import CHESS_HEURISTICS
 from plylab.pipeline.config.fields import Count, Many, Text, one_of
-from plylab.pipeline.config.positions import searchable
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
 
 

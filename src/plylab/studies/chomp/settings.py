@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from plylab.errors import InputError
-from plylab.games.impartial import check_chomp_sides, chomp_bytes
+from plylab.games.chomp.spec import check_chomp_sides, chomp_bytes
 from plylab.memory import gigabytes
 from plylab.pipeline.config.fields import Count, Many, Real, Size
 from plylab.pipeline.config.study import Job, Settings, Study

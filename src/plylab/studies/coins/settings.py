@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from plylab.games.impartial import MAX_COINS, MAX_MISERE_COINS
+from plylab.games.coins.spec import MAX_COINS, MAX_MISERE_COINS
 from plylab.pipeline.config.fields import Count, Many
 from plylab.pipeline.config.study import Job, Settings, Study
 

@@ -6,9 +6,9 @@ from plylab.agents.base import make_agent
 from plylab.agents.spec import DICE_AGENTS, parse_agent
 from plylab.arena.loop import play_out
 from plylab.arena.match import play_match
-from plylab.games.backgammon import Backgammon
 from plylab.games.backgammon.board import Board
 from plylab.games.backgammon.evaluation import has_contact
+from plylab.games.backgammon.game import Backgammon
 from plylab.games.backgammon.notation import position_text
 from plylab.pipeline.results import Measurement, Row
 from plylab.search.chance import ChanceSearcher

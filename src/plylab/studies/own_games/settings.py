@@ -6,15 +6,13 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
-from plylab.games.registry import CHESS_HEURISTICS, CONNECT4_HEURISTICS
+from plylab.games.registry import built_in_spec
 from plylab.pipeline.config.agents import affordable
 from plylab.pipeline.config.fields import Count, Many, Text, agent_among, one_of, user_files
 from plylab.pipeline.config.games import known_game
 from plylab.pipeline.config.study import Job, Study
-from plylab.text import split_spec
 
 _SLOW_JOB_MINUTES = 120
-_HEURISTICS = {"connect4": CONNECT4_HEURISTICS, "chess": CHESS_HEURISTICS}
 
 
 class OwnGamesStudy(Study):
@@ -33,9 +31,9 @@ class OwnGamesStudy(Study):
     @model_validator(mode="after")
     def _check_evaluation(self) -> Self:
         agent = parse_agent(self.agent)
-        for name, _, _ in map(split_spec, self.games):
-            if name in _HEURISTICS and not agent.is_file:
-                agent.heuristic(_HEURISTICS[name])
+        for game in self.games:
+            if not user_files(game, self.agent) and (spec := built_in_spec(game)):
+                agent.heuristic(spec.heuristics)
         return self
 
     def jobs(self) -> Iterator[Job]:

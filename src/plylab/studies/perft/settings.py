@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from plylab.games.chess.fen import is_start
 from plylab.pipeline.config.fields import Count, Many, Text
-from plylab.pipeline.config.positions import is_start
 from plylab.pipeline.config.study import Job, Study
 
 START = "startpos"

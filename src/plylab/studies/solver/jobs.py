@@ -11,7 +11,7 @@ from plylab.agents.spec import parse_agent
 from plylab.arena.elo import holm
 from plylab.games.connect4.game import ConnectFour
 from plylab.games.connect4.positions import quiet_line, safe_columns
-from plylab.games.connect4.solver import Solver
+from plylab.games.connect4.solver import ConnectFourSolver
 from plylab.games.protocol import DRAW, LOSS, OUTCOME_NAMES, WIN
 from plylab.native.stopwatch import Stopwatch
 from plylab.pipeline.results import Measurement, Row, Tables
@@ -23,7 +23,7 @@ _GAME = ConnectFour()
 
 def solve_board(columns: int, rows: int, table_mb: int) -> Measurement:
     game, watch = ConnectFour(columns, rows), Stopwatch()
-    solver = Solver(game, table_mb)
+    solver = ConnectFourSolver(game, table_mb)
     score = solver.score(game.start)
     metrics = {
         "score": score,
@@ -46,7 +46,7 @@ def _game_length(cells: int, score: int) -> int:
 
 def solve_positions(first: int, count: int, min_discs: int, max_discs: int, seed: int) -> Measurement:
     """Won and drawn positions in turn. Each depends on the seed and its number alone."""
-    solver, rows = Solver(_GAME), []
+    solver, rows = ConnectFourSolver(_GAME), []
     for number in range(first, first + count):
         draws = Random(derive_seed(seed, "solved position", number))
         discs = draws.randint(min_discs, max_discs)
@@ -54,7 +54,7 @@ def solve_positions(first: int, count: int, min_discs: int, max_discs: int, seed
     return Measurement({"positions": rows}, {"positions": count, "nodes": solver.nodes})
 
 
-def _find(solver: Solver, outcome: int, discs: int, draws: Random) -> Row:
+def _find(solver: ConnectFourSolver, outcome: int, discs: int, draws: Random) -> Row:
     """A position with this outcome, which some move spoils without losing at once."""
     while True:
         moves, board = quiet_line(_GAME, discs, draws)
@@ -179,5 +179,5 @@ def _steps(moves: dict[str, list[Row]]) -> list[Row]:
 
 def warm() -> None:
     for game in (_GAME, ConnectFour(5, 4)):
-        Solver(game).score(game.parse("121212"))
+        ConnectFourSolver(game).score(game.parse("121212"))
     make_agent(_GAME, "ordered:2").choose([_GAME.start], 0)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from plylab.games.impartial import MAX_STONES, parse_play, parse_stone_rule
+from plylab.games.last_move import parse_play
+from plylab.games.stones.spec import MAX_STONES, parse_stone_rule
 from plylab.pipeline.config.fields import Count, Many
 from plylab.pipeline.config.study import Job, Study
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from plylab.agents.spec import parse_agent
-from plylab.games.registry import CONNECT4_HEURISTICS, CONNECT4_STANDARD_SIZE
+from plylab.games.connect4.spec import CONNECT4_HEURISTICS, CONNECT4_STANDARD_SIZE
 from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Check, Frames, Section, select
 from plylab.pipeline.report.marks import draw_leads
 from plylab.pipeline.report.prose import code, code_listing, elo_text, listing, rating_text
