@@ -14,6 +14,7 @@ LONG_GAMES = ("chess", "backgammon")
 
 
 @pytest.mark.parametrize("spec", [spec for name in GAMES for spec in SIZES.get(name, [name])])
+@pytest.mark.filterwarnings("error:.*twice running")
 def test_every_built_in_game_passes(spec):
     checked = check_game(spec, playouts=2 if spec in LONG_GAMES else 20)
     assert checked.compiled

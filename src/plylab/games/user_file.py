@@ -12,10 +12,10 @@ from types import ModuleType
 from typing import Any
 
 from plylab.errors import InputError
-from plylab.games.checks import checked_positions
+from plylab.games.checks import run_checks
 from plylab.games.checks.declarations import is_position_class
 from plylab.games.checks.faults import GameError, fault_in, plain_errors
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, P, with_plain_ints
 from plylab.native.jit import inline
 from plylab.neighbours import offer_neighbours
 from plylab.sources import source_digest
@@ -38,7 +38,7 @@ def load_user_game(path: Path, argument: str, options: dict[str, str]) -> Game:
         game = game_class.from_spec(argument, options)
         methods = vars(type(getattr(game, "start", None))).values()
         _inline_helpers([*vars(module).values(), *_closed_over(methods)], str(file))
-        _check_briefly(game)
+        run_checks(game, _PLAYOUTS_AT_LOAD, seed=0, strict=False, enough_moves=_MOVES_AT_LOAD)
     vars(game)["parse"] = partial(_parse_checked, game, str(file))
     # Another process cannot import the class, so a pickled game is an order to load the file again.
     copyreg.pickle(game_class, lambda _game: (load_user_game, (file, argument, options), {"name": game.name}))
@@ -96,19 +96,11 @@ def _inline_helpers(items: Iterable[Any], file: str) -> None:
             inline(item)
 
 
-def _parse_checked(game: Game, file: str, text: str) -> Any:
+def _parse_checked(game: Game[P], file: str, text: str) -> P:
     """No playout can try `parse`, so it is checked when it is used."""
     parse = type(game).parse
     with plain_errors(file):
         position = parse(game, text)
         if type(position) is not type(game.start):
             raise fault_in(parse, f"must return a position, not {position!r}")
-        return position._make(map(int, position))
-
-
-def _check_briefly(game: Game) -> None:
-    moves_seen = 0
-    for _, moves in checked_positions(game, _PLAYOUTS_AT_LOAD, seed=0):
-        moves_seen += len(moves)
-        if moves_seen > _MOVES_AT_LOAD:
-            return
+        return with_plain_ints(position)

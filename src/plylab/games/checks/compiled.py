@@ -8,9 +8,9 @@ import numba
 import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from plylab.games.checks.faults import GameError, fault_in
+from plylab.games.checks.faults import GameError, fault_in, shown
 from plylab.games.dice import DicePosition
-from plylab.games.hooks import count_moves, is_over
+from plylab.games.hooks import count_moves, is_over, moves_again
 from plylab.games.protocol import Game, Move, MoveBuffer, Position
 from plylab.native.bits import word
 from plylab.native.complaints import plain_complaint
@@ -25,7 +25,7 @@ def _moves(position: Position, out: MoveBuffer) -> int:
 
 
 @kernel
-def _play(position: Position, move: Move) -> Any:
+def _play(position: Position, move: Move) -> Position:
     return position.play(move)
 
 
@@ -42,6 +42,11 @@ def _key(position: Position) -> int:
 @kernel
 def _evaluate(position: Position, heuristic: int) -> int:
     return position.evaluate(heuristic)
+
+
+@kernel
+def _moves_again(position: Position, move: Move) -> bool:
+    return moves_again(position, move)
 
 
 @kernel
@@ -65,7 +70,7 @@ def _roll_chance(position: DicePosition, roll: int) -> float:
 
 
 @kernel
-def _after_roll(position: DicePosition, roll: int) -> Any:
+def _after_roll(position: DicePosition, roll: int) -> Position:
     return position.after_roll(roll)
 
 
@@ -80,6 +85,7 @@ def compile_methods(game: Game) -> None:
         ("outcome", _outcome, []),
         ("key", _key, []),
         ("evaluate", _evaluate, [integer]),
+        ("moves_again", _moves_again, [integer]),
         ("count_moves", _count_moves, [buffer]),
         ("is_over", _is_over, [buffer]),
         ("roll_count", _roll_count, []),
@@ -111,6 +117,8 @@ def _check_result(name: str, method: Callable[..., Any], result: Any, position: 
         for field, kind in zip(position.fields, result, strict=True):
             if numba.types.unliteral(kind) != numba.int64:
                 raise fault_in(method, f"makes {field} a {kind} when compiled: wrap it in numpy.int64(...)")
+    elif name == "moves_again" and result != numba.boolean:
+        raise fault_in(method, f"returns {result} when compiled, not True or False")
     elif name != "roll_chance" and not (result == numba.boolean or getattr(result, "signed", False)):
         raise fault_in(method, f"returns {result} when compiled, not a signed integer")
 
@@ -120,6 +128,7 @@ def compare_with_compiled(game: Game, position: Any, moves: Sequence[Move]) -> N
 
     def expect(name: str, compiled: object, plain: object) -> None:
         if compiled != plain:
+            compiled, plain = (shown(item) if isinstance(item, tuple) else item for item in (compiled, plain))
             complaint = f"gives {compiled} when compiled but {plain} in plain Python. {_WHY}"
             raise fault_in(getattr(type(position), name), complaint)
 
@@ -133,14 +142,16 @@ def compare_with_compiled(game: Game, position: Any, moves: Sequence[Move]) -> N
     if game.has_dice:
         expect("roll_count", _roll_count(position), len(rolls))
     for roll, (rolled, chance) in enumerate(rolls):
-        expect("after_roll", tuple(_after_roll(position, roll)), tuple(rolled))
+        expect("after_roll", _after_roll(position, roll), rolled)
         expect("roll_chance", _roll_chance(position, roll), chance)
     if rolls:
         return
     buffer = np.empty(game.max_moves, np.int64)
     expect("moves", buffer[: _moves(position, buffer)].tolist(), list(moves))
     for move in moves:
-        expect("play", tuple(_play(position, move)), tuple(game.play(position, move)))
+        expect("play", _play(position, move), game.play(position, move))
+        if hasattr(position, "moves_again"):
+            expect("moves_again", _moves_again(position, move), position.moves_again(move))
     if hasattr(position, "count_moves"):
         expect("count_moves", _count_moves(position, buffer), len(moves))
     if hasattr(position, "is_over"):

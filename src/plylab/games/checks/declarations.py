@@ -6,6 +6,7 @@ from typing import Any
 
 from plylab.games.checks.faults import GameError, fault_in
 from plylab.games.dice import DiceGame, DicePosition
+from plylab.games.hooks import moves_again
 from plylab.games.protocol import Game, Position
 from plylab.native import positions
 
@@ -36,6 +37,8 @@ def check_declarations(game: Game) -> None:
     for name, wanted in inspect.getmembers(DicePosition if game.has_dice else Position, inspect.isfunction):
         if not name.startswith("_"):
             _check_method(game, wanted)
+    if hasattr(game.start, "moves_again"):
+        _check_method(game, moves_again)
 
 
 def _check_start(what: str, start: Any) -> None:
@@ -49,7 +52,7 @@ def _check_start(what: str, start: Any) -> None:
 
 
 def _check_method(game: Game, wanted: Callable[..., Any]) -> None:
-    name, parameters = wanted.__name__, list(inspect.signature(wanted).parameters)
+    name, parameters = wanted.__name__, ["self", *list(inspect.signature(wanted).parameters)[1:]]
     call = f"{name}({', '.join(parameters)})"
     method = getattr(type(game.start), name, None)
     if not inspect.isfunction(method):

@@ -33,3 +33,7 @@ def plain_errors(file: str) -> Iterator[None]:
         ]
         line = f", line {lines[-1]}" if lines else ""
         raise GameError(f"{file}{line}: {type(error).__name__}: {error}") from error
+
+
+def shown(position: Any) -> str:
+    return f"({', '.join(f'{field}={value}' for field, value in position._asdict().items())})"

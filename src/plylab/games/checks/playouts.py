@@ -12,16 +12,26 @@ import numpy as np
 from plylab.errors import InputError
 from plylab.games.checks.abreast import replies_abreast
 from plylab.games.checks.declarations import MAX_LIMIT
-from plylab.games.checks.faults import GameError, fault_in
+from plylab.games.checks.faults import GameError, fault_in, shown
+from plylab.games.checks.turns import TurnWatch
 from plylab.games.dice import DiceGame
 from plylab.games.groups import walks_abreast
-from plylab.games.hooks import count_moves, is_over
-from plylab.games.protocol import MAX_EVALUATION, OUTCOME_NAMES, Game, Move, fits_compiled_code
+from plylab.games.hooks import count_moves, is_over, moves_again
+from plylab.games.protocol import (
+    MAX_EVALUATION,
+    OUTCOME_NAMES,
+    Game,
+    Move,
+    Position,
+    fits_compiled_code,
+    with_plain_ints,
+)
 from plylab.native.bits import word
 from plylab.native.random import mix
 
 _SHARE_COUNTED_TWO_PLIES = 0.1
 _ABREAST_EVERY = 16  # positions, since vectors are slow in plain Python
+_MOVES_WATCHED = 8  # per position: telling whether one ends the game lists the replies
 _NAMES_READ_BACK = 3  # per position: reading a name lists all the moves again
 
 
@@ -34,9 +44,10 @@ class Playouts:
         self._random = random.Random(seed)
         self._in_words = fits_compiled_code(game)
         self._turns = cycle(range(_ABREAST_EVERY))
-        self._futures: dict[int, tuple[Any, object]] = {}
+        self.turn_watch = TurnWatch(game)
+        self._futures: dict[int, tuple[Position, object]] = {}
 
-    def playout(self) -> Iterator[tuple[Any, list[Move]]]:
+    def playout(self) -> Iterator[tuple[Position, list[Move]]]:
         """Each position of one game, with its legal moves."""
         game, history, plies = self._game, [self._game.start], 0
         while True:
@@ -45,7 +56,8 @@ class Playouts:
             moves = [] if rolls else self._moves(position)
             children = [rolled for rolled, _ in rolls]
             children += [self._checked(position, "play", position.play(move)) for move in moves]
-            self._check_values(position, children)
+            again = self._extra_turns(position, moves, children) if moves else [False] * len(children)
+            self._check_values(position, children, again)
             self._check_text(position, moves)
             if not rolls:
                 self._check_hooks(position, moves, children)
@@ -60,7 +72,7 @@ class Playouts:
                 raise self._limit_fault(f"max_plies is {game.max_plies}, but a game went on for longer")
             history.append(self._random.choice(children))
 
-    def _rolls(self, position: Any) -> list[tuple[Any, float]]:
+    def _rolls(self, position: Any) -> list[tuple[Position, float]]:
         game = self._game
         if not isinstance(game, DiceGame):
             return []
@@ -74,11 +86,11 @@ class Playouts:
         if rolls and (min(chances) <= 0 or not math.isclose(sum(chances), 1)):
             complaint = f"must give positive chances that sum to 1, not {sum(chances):g}"
             raise self._fault(position, "roll_chance", complaint)
-        if any(rolled.roll_count() for rolled, _ in rolls):
+        if any(game.rolls(rolled) for rolled, _ in rolls):
             raise self._fault(position, "after_roll", "awaits another roll: make the two rolls one")
         return rolls
 
-    def _moves(self, position: Any) -> list[Move]:
+    def _moves(self, position: Position) -> list[Move]:
         limit = self._game.max_moves
         buffer = np.empty(limit, np.int64)
         try:
@@ -86,7 +98,7 @@ class Playouts:
         except IndexError:
             count = position.moves(np.empty(MAX_LIMIT, np.int64))  # raises again unless room was the cause
             raise self._limit_fault(
-                f"max_moves is {limit}, but {_shown(position)} has {count} moves"
+                f"max_moves is {limit}, but {shown(position)} has {count} moves"
             ) from None
         self._whole(position, "moves", count, 0, limit, "the number of moves it wrote")
         moves: list[Move] = buffer[:count].tolist()
@@ -94,7 +106,26 @@ class Playouts:
             raise self._fault(position, "moves", "lists a move twice")
         return moves
 
-    def _check_hooks(self, position: Any, moves: list[Move], children: list[Any]) -> None:
+    def _extra_turns(self, position: Position, moves: list[Move], children: list[Position]) -> list[bool]:
+        """What `moves_again` says of each move."""
+        game, answers = self._game, [moves_again(position, move) for move in moves]
+        if hasattr(position, "moves_again"):
+            side = game.side_to_move(position)
+            for move, again, child in zip(moves, answers, children, strict=True):
+                if not isinstance(again, bool | np.bool_):
+                    raise self._fault(position, "moves_again", f"must return True or False, not {again!r}")
+                if None not in (side, after := game.side_to_move(child)) and again != (side == after):
+                    complaint = f"but side_to_move() goes from {side!r} to {after!r}"
+                    name = game.move_name(position, move)
+                    raise self._fault(position, "moves_again", f"is {again} for the move {name}, {complaint}")
+        elif self._in_words and self.turn_watch.wants_more:
+            steps = list(zip(moves, children, strict=True))
+            for move, child in steps[:: 1 + len(steps) // _MOVES_WATCHED]:
+                if self._rolls(child) or self._moves(child):
+                    self.turn_watch.see(position, move, child)
+        return answers
+
+    def _check_hooks(self, position: Position, moves: list[Move], children: list[Position]) -> None:
         """The optional methods whose answers follow from the rules."""
         buffer, count = np.empty(self._game.max_moves, np.int64), len(moves)
         if (counted := count_moves(position, buffer)) != count:
@@ -117,7 +148,7 @@ class Playouts:
         if self._in_words and walks_abreast(position) and not next(self._turns):
             self._check_abreast(position, children)
 
-    def _check_abreast(self, position: Any, children: list[Any]) -> None:
+    def _check_abreast(self, position: Any, children: list[Position]) -> None:
         """Nothing else would show a fault in these hooks: it only moves an estimate, interval and all."""
         if not hasattr(position, "play_abreast"):
             raise fault_in(self._class.list_abreast, "needs play_abreast(self, lanes, code, target) as well")
@@ -129,23 +160,23 @@ class Playouts:
             complaint = "and list_abreast() find other replies than play() and moves() do"
             raise self._fault(position, "play_abreast", complaint)
 
-    def _checked(self, position: Any, method: str, child: Any) -> Any:
+    def _checked(self, position: Position, method: str, child: Any) -> Position:
         """`child`, which `method` returned, with every field a plain `int`."""
         if type(child) is not self._class:
             raise self._fault(position, method, f"must return a position like its own, not {child!r}")
         for field, value in zip(child._fields, child, strict=True):
             if not isinstance(value, Integral | np.bool_) or (self._in_words and word(int(value)) != value):
                 raise self._fault(position, method, f"sets {field} to {value!r}, not a signed 64-bit integer")
-        return child._make(map(int, child))
+        return with_plain_ints(child)
 
-    def _check_values(self, position: Any, children: list[Any]) -> None:
+    def _check_values(self, position: Position, children: list[Position], again: list[bool]) -> None:
         future: object
         if children:
             for heuristic in range(len(self._game.heuristics)):
                 wanted = f"an integer within {MAX_EVALUATION:,} of 0"
                 value = position.evaluate(heuristic)
                 self._whole(position, "evaluate", value, -MAX_EVALUATION, MAX_EVALUATION, wanted)
-            future = hash(frozenset(map(self._key, children)))
+            future = hash(frozenset(zip(map(self._key, children), again, strict=True)))
         else:
             outcome = position.outcome()
             self._whole(position, "outcome", outcome, -1, 1, "WIN, DRAW or LOSS")
@@ -153,15 +184,18 @@ class Playouts:
         # Positions may share a key, mirror images say, as long as the same futures follow from them.
         other, other_future = self._futures.setdefault(self._key(position), (position, future))
         if other_future != future:
-            raise self._fault(position, "key", f"gives the key of {_shown(other)}, which plays differently")
+            hint = " or differs in moves_again()" * hasattr(position, "moves_again")
+            raise self._fault(
+                position, "key", f"gives the key of {shown(other)}, which plays differently{hint}"
+            )
 
-    def _key(self, position: Any) -> int:
+    def _key(self, position: Position) -> int:
         key = position.key()
         if not isinstance(key, Integral):
             raise self._fault(position, "key", f"must return an integer, not {key!r}")
         return word(int(key)) if self._in_words else int(key)
 
-    def _check_text(self, position: Any, moves: list[Move]) -> None:
+    def _check_text(self, position: Position, moves: list[Move]) -> None:
         game = self._game
         if not isinstance(game.render(position), str):
             raise fault_in(game.render, "must return a string")
@@ -176,16 +210,14 @@ class Playouts:
             if not understood:
                 raise fault_in(game.move_name, f"gives {name!r}, which does not read back as the same move")
 
-    def _whole(self, position: Any, method: str, value: Any, least: int, most: int, wanted: str) -> None:
+    def _whole(
+        self, position: Position, method: str, value: object, least: int, most: int, wanted: str
+    ) -> None:
         if not isinstance(value, Integral) or not least <= int(value) <= most:
             raise self._fault(position, method, f"must return {wanted}, not {value!r}")
 
-    def _fault(self, position: Any, method: str, complaint: str) -> GameError:
-        return fault_in(getattr(self._class, method), f"{complaint}, in {_shown(position)}")
+    def _fault(self, position: Position, method: str, complaint: str) -> GameError:
+        return fault_in(getattr(self._class, method), f"{complaint}, in {shown(position)}")
 
     def _limit_fault(self, complaint: str) -> GameError:
         return GameError(f"{self._game.name}: {complaint}")
-
-
-def _shown(position: Any) -> str:
-    return f"({', '.join(f'{field}={value}' for field, value in position._asdict().items())})"
