@@ -4,7 +4,7 @@ from pydantic import ValidationError
 
 from plylab.studies.chess.jobs import cost_switch, rate_change, show_horizon, summarize
 from plylab.studies.chess.report import section
-from plylab.studies.chess.settings import HORIZON_POSITION, ChessStudy
+from plylab.studies.chess.settings import ChessStudy
 
 
 def answers(**rows):
@@ -20,7 +20,7 @@ def match_row(factor, change, elo, low, high, p_value):
 
 
 def test_default_position_shows_the_horizon_effect():
-    [answer] = answers(horizon=show_horizon(HORIZON_POSITION, 3, seed=1).tables["horizon"])
+    [answer] = answers(horizon=show_horizon(ChessStudy().horizon_position, 3, seed=1).tables["horizon"])
     assert "`Rxf6 Rxe6+ Rxe6`, one ply short of `Nxe6`" in answer.verdict
 
 
