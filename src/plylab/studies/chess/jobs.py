@@ -142,7 +142,7 @@ def _search(agent: str, history: Sequence[Board], seed: int) -> SearchResult:
 
 def summarize(tables: Tables) -> Tables:
     """Correct each match's p-value for the others that answer the same question."""
-    for family in grouped(tables["matches"], "factor"):
+    for family in grouped(tables.get("matches", []), "factor"):
         for row, corrected in zip(family, holm([row["p_value"] for row in family]), strict=True):
             row["holm_p"] = corrected
     return tables
