@@ -8,6 +8,8 @@ from plylab.text import parse_size
 
 CONNECT4_HEURISTICS = ("threats", "lines", "centre", "constant")
 CONNECT4_STANDARD_SIZE = (7, 6)
+MAX_SOLVED_CELLS = 45
+"""A larger board takes the solver too long for a study."""
 _MAX_ROWS = 15
 
 

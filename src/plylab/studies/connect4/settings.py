@@ -9,11 +9,10 @@ from pydantic import AfterValidator, Field, model_validator
 
 from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent, parse_budget
 from plylab.errors import InputError
-from plylab.games.connect4.spec import CONNECT4_HEURISTICS, check_connect4_size
+from plylab.games.connect4.spec import CONNECT4_HEURISTICS, MAX_SOLVED_CELLS, check_connect4_size
 from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable
 from plylab.pipeline.config.fields import Count, Many, Size, Text, agent_among, one_of
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
-from plylab.studies.solver.settings import MAX_SOLVED_CELLS
 
 TECHNIQUES = {
     "alphabeta": ("pruning", "minimax"),

@@ -7,12 +7,11 @@ from pydantic import AfterValidator, Field, model_validator
 
 from plylab.agents.spec import SEARCH_AGENTS
 from plylab.errors import InputError
-from plylab.games.connect4.spec import CONNECT4_HEURISTICS, check_connect4_size
+from plylab.games.connect4.spec import CONNECT4_HEURISTICS, MAX_SOLVED_CELLS, check_connect4_size
 from plylab.pipeline.config.agents import affordable
 from plylab.pipeline.config.fields import Count, Many, Size, agent_among
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
 
-MAX_SOLVED_CELLS = 45
 _POSITIONS_PER_JOB = 1000
 
 
