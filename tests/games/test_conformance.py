@@ -1,6 +1,11 @@
+import inspect
+import re
+from pathlib import Path
+
 import pytest
 
 from plylab.errors import InputError
+from plylab.games import hooks
 from plylab.games.conformance import check_game
 from plylab.games.registry import GAMES
 
@@ -30,3 +35,15 @@ def test_the_seed_decides_the_playouts():
 def test_no_playouts_is_no_check():
     with pytest.raises(InputError, match="at least 1"):
         check_game("tictactoe", playouts=0)
+
+
+def test_the_guide_lists_just_the_optional_methods_there_are():
+    guide = (Path(__file__).parents[2] / "docs/adding-a-game.md").read_text()
+    listed = re.findall(r"^\| `(\w+\(.*?\))` \|", guide.partition("## Optional methods")[2], re.MULTILINE)
+    declared = [
+        f"{name}({', '.join(list(inspect.signature(method).parameters)[1:])})"
+        for name, method in vars(hooks).items()
+        if hasattr(method, "__wrapped__") and method.__module__ == hooks.__name__
+    ]
+    assert listed == declared
+    assert "moves_again(move)" in listed

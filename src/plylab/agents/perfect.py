@@ -21,7 +21,7 @@ class PerfectAgent:
         self._game = game
         self._ignore = spec.options.get("ignore", 0.0)
         self._solver = make_solver(game)
-        self._solve: Callable[[Position], Solution] = lru_cache(_MOVES_REMEMBERED // game.max_moves)(
+        self._solve: Callable[..., Solution] = lru_cache(_MOVES_REMEMBERED // game.max_moves)(
             self._solver.solve
         )
 

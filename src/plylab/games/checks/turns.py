@@ -19,7 +19,7 @@ from plylab.games.protocol import Game, Move, Position
 _MOST_MOVES_KEPT = 20_000
 _LEAST_MOVES, _LEAST_SHARE = 3, 0.005  # of each kind, for a clue to count
 _MOST_KEPT_PER_PASSED = 3
-_PACKED = 2**16  # values this large are seldom equal by chance
+_PACKED, _PACKED_BITS = 2**16, 4  # values this large, with this many bits set, are seldom equal by chance
 _TURN_NAME = re.compile(r"turn|player|side|mover|to_move|to_play|who", re.IGNORECASE)
 _LEAD_NAME = re.compile(r"lead|score|diff|margin|balance", re.IGNORECASE)
 _THEIR_NAME = re.compile(r"their|opp|other|enemy|them|yours", re.IGNORECASE)
@@ -101,9 +101,10 @@ def _clues(names: tuple[str, ...], before: NDArray[np.int64], after: NDArray[np.
             yield _Clue(f"the field {name} changes sign", bool(_LEAD_NAME.search(name)), passed, kept)
     for mine, theirs in permutations(range(len(names)), 2):
         # What the opponent has becomes the mover's as the turn passes, and else stays where it is.
-        theirs_before = before[:, theirs]
-        handed_over, left = after[:, mine] == theirs_before, after[:, theirs] == theirs_before
-        beyond_chance = np.all(handed_over | left) | (abs(theirs_before) >= _PACKED)
-        passed, kept = handed_over & ~left & beyond_chance, left & ~handed_over & beyond_chance
+        old = before[:, theirs]
+        handed_over, left = after[:, mine] == old, after[:, theirs] == old
+        is_packed = (abs(old) >= _PACKED) & (np.bitwise_count(old) >= _PACKED_BITS)
+        telling = (np.all(handed_over | left) | is_packed) & (before[:, mine] != old)
+        passed, kept = telling & handed_over & ~left, telling & left & ~handed_over
         is_named = bool(_THEIR_NAME.search(names[theirs]))
         yield _Clue(f"the fields {names[mine]} and {names[theirs]} swap", is_named, passed, kept)

@@ -1,4 +1,8 @@
-"""Lists the legal moves, or only counts them."""
+"""Lists the legal moves, or only counts them.
+
+This is the move generator that defines the rules, and the one that searches use. The others are tested
+against it, and exist because perft and its estimators need a count or one random move, and not the list.
+"""
 
 import numpy as np
 
