@@ -68,13 +68,18 @@ def run_script(depth, fen, path=""):
 def run_uci():
     for line in sys.stdin:
         if line.startswith("uci\n"):
+            if FAULT == "sloppy":
+                print("option name Hash type spin default 0 min 1 max 64")
             print("id name faulty\nuciok")
         elif line.startswith("isready"):
             print("readyok")
-        elif line.startswith("position fen"):
-            fen, _, path = line.removeprefix("position fen").partition("moves")
+        elif line.startswith("position"):
+            setup = line.replace("startpos", f"fen {chess.STARTING_FEN}").removeprefix("position fen")
+            fen, _, path = setup.partition("moves")
         elif line.startswith("go") and FAULT == "illegal-move":
             print("bestmove e2e5")
+        elif line.startswith("go") and FAULT == "sloppy":
+            print("thinking...\ninfo depth x\ninfo score cp 7 pv e2e4 e2e4\nbestmove e2e4 ponder a1a1")
         elif line.startswith("go"):
             counts, total = divide(fen.strip(), path.split(), int(line.split()[-1]))
             print(*(f"{move}: {count}" for move, count in counts), f"\nNodes searched: {total}\n", sep="\n")

@@ -1,6 +1,8 @@
+import asyncio
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from contextlib import closing
 
@@ -98,7 +100,7 @@ def test_hanging_search(faulty, monkeypatch):
 def test_no_shell_reads_the_command(tmp_path):
     words = f"$HOME ; touch {tmp_path / 'made'}"
     with closing(EngineProcess(f"{shutil.which('echo')} {words}")) as process:
-        assert next(process.lines("a line", 30)) == words
+        assert process.wait(process.uci.read_line(), "a line", 30) == words
     assert not (tmp_path / "made").exists()
 
 
@@ -110,7 +112,49 @@ def test_chatter_does_not_put_off_the_deadline():
 
 def test_closing_ends_a_program_that_ignores_quit():
     process = EngineProcess(python("import os, time; print(os.getpid(), flush=True); time.sleep(60)"))
-    pid = int(next(process.lines("its id", 30)))
+    pid = int(process.wait(process.uci.read_line(), "its id", 30))
     process.close()
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
+
+
+def test_closing_ends_the_children_of_a_wrapper_script():
+    process = EngineProcess("sh -c 'sleep 60 & echo started; wait'")
+    process.wait(process.uci.read_line(), "a line", 30)
+    process.close()
+    assert process.uci.returncode.done()  # which waits for every holder of the pipes
+
+
+def test_an_engine_left_open_does_not_keep_python_from_exiting(faulty):
+    code = f"from {EngineProcess.__module__} import EngineProcess as E; engine = E({faulty('none')!r})"
+    finished = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
+    assert (finished.returncode, finished.stderr) == (0, b"")
+
+
+def test_works_inside_a_running_event_loop_as_in_a_notebook(stockfish):
+    async def cell():
+        return choose(f"uci:2,cmd={stockfish}")[1].depth
+
+    assert asyncio.run(cell()) == 2
+
+
+def test_forked_workers_each_run_their_own_engine(stockfish):
+    one, two = (play_match("chess", f"uci:2,cmd={stockfish}", "random", games=4, threads=n) for n in (1, 2))
+    assert one.wins == 4
+    assert [game.moves for game in one.games] == [game.moves for game in two.games]
+
+
+def test_a_sloppy_engine_still_plays(faulty, capfd):
+    move, result = choose(f"uci:1,cmd={faulty('sloppy')}")
+    assert (move, result.value, result.principal_variation) == ("e2e4", 7, (result.move,))
+    assert capfd.readouterr().err == ""
+
+
+def test_death_in_a_search_gives_the_last_words(faulty):
+    with pytest.raises(EngineError, match=r"status 1 before `bestmove`\. It said: 'assertion failed"):
+        choose(f"uci:2,cmd={faulty('dies')}")
+
+
+def test_a_last_line_needs_no_end():
+    with closing(EngineProcess("printf 400")) as process:
+        assert process.wait(process.uci.read_line(), "a line", 30) == "400"

@@ -1,24 +1,35 @@
-"""Another program, run without a shell and spoken to line by line. No wait on it is endless."""
+"""Another chess program, run without a shell and spoken to through python-chess. No wait on it is endless.
 
+python-chess's own `SimpleEngine` would wait for ever on a search to a depth, leave a wrapper script's
+children running, and keep the interpreter from exiting if it were dropped unclosed.
+"""
+
+import asyncio
+import logging
 import os
-import re
-import select
 import shlex
 import signal
-import subprocess
-import tempfile
 import time
 import weakref
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Awaitable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import IO
+from threading import Thread
+from typing import TypeVar
+
+import chess.engine
 
 from plylab.errors import InputError, PlylabError
 
+Answer = TypeVar("Answer")
+
 _MAX_LINE_BYTES = 2**20
-_LAST_WORDS_BYTES = 300
+_LINES_KEPT = 10_000
+_LAST_WORDS = 300
 _EXIT_SECONDS = 1.0
+
+chess.engine.LOGGER.addHandler(logging.NullHandler())  # or it warns of each line that it does not expect
 
 
 class EngineError(PlylabError):
@@ -26,12 +37,108 @@ class EngineError(PlylabError):
 
 
 class EngineExitedError(EngineError):
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.status = status
+    pass
 
 
-def split_command(command: str) -> list[str]:
+class Conversation(chess.engine.UciProtocol):
+    """Also keeps the raw lines, since python-chess knows neither `go perft` nor perftree's scripts."""
+
+    transport: asyncio.SubprocessTransport
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.unread: deque[str] = deque(maxlen=_LINES_KEPT)
+        self.last_words = ""
+        self.last_sent = time.monotonic()
+        self._news = asyncio.Event()
+        self.returncode.add_done_callback(lambda _status: self._news.set())
+
+    async def initialize(self) -> None:
+        """An option that is declared wrongly, say with a default below its minimum, need not stop a game."""
+        try:
+            await super().initialize()
+        except chess.engine.EngineTerminatedError:
+            raise
+        except chess.engine.EngineError:
+            self.initialized = True
+
+    async def read_line(self) -> str:
+        while not self.unread:
+            if self.returncode.done():
+                raise chess.engine.EngineTerminatedError
+            self._news.clear()
+            await self._news.wait()
+        return self.unread.popleft()
+
+    async def end(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.quit(), _EXIT_SECONDS)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.transport.get_pid(), signal.SIGKILL)
+        await asyncio.wait([self.returncode], timeout=_EXIT_SECONDS)
+        self.transport.close()
+
+    def send_line(self, line: str) -> None:
+        self.last_sent = time.monotonic()
+        super().send_line(line)
+
+    def line_received(self, line: str) -> None:
+        self.unread.append(line.strip())
+        self._news.set()
+
+    def error_line_received(self, line: str) -> None:
+        self.last_words = line.strip()[-_LAST_WORDS:] or self.last_words
+
+    def pipe_data_received(self, fd: int, data: bytes | str) -> None:
+        del self.buffer[fd][_MAX_LINE_BYTES:]  # an endless line must not fill the memory
+        super().pipe_data_received(fd, data)
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        if self.buffer.get(fd):  # the last line lacks its end
+            self.pipe_data_received(fd, b"\n")
+
+
+class EngineProcess:
+    """A running program. It ends, with all that it started, at `close` or when this object is dropped."""
+
+    def __init__(self, command: str, arguments: Sequence[str] = ()) -> None:
+        self.name = f"the engine {command!r}"
+        start = Conversation.popen([*_split_command(command), *arguments], start_new_session=True)
+        self._loop = loop = asyncio.new_event_loop()  # on a thread, since a notebook has a loop running
+        Thread(target=_run, args=(loop,), daemon=True).start()
+        try:
+            _, self.uci = asyncio.run_coroutine_threadsafe(start, loop).result()
+        except OSError as error:
+            loop.call_soon_threadsafe(loop.stop)
+            raise InputError(f"cannot start {self.name}: {error.strerror}") from None
+        self.close = weakref.finalize(self, _end, self.uci)
+
+    def wait(self, answer: Awaitable[Answer], awaited: str, seconds: float) -> Answer:
+        """Run one exchange of `self.uci`. `awaited` names its answer in errors."""
+        try:
+            return asyncio.run_coroutine_threadsafe(asyncio.wait_for(answer, seconds), self._loop).result()
+        except TimeoutError:
+            raise EngineError(f"{self.name} hangs: {awaited} did not come within {seconds:g} s") from None
+        except chess.engine.EngineTerminatedError:
+            status = self.uci.transport.get_returncode() or 0
+            how = f"exited with status {status}" if status >= 0 else f"died ({signal.strsignal(-status)})"
+            said = f". It said: {self.uci.last_words!r}" if self.uci.last_words else ""
+            raise EngineExitedError(f"{self.name} {how} before {awaited}{said}") from None
+
+    def end_input(self) -> None:
+        if pipe := self.uci.transport.get_pipe_transport(0):
+            self._loop.call_soon_threadsafe(pipe.close)
+
+    def greet(self, seconds: float) -> None:
+        """Start a UCI conversation, or else end the program."""
+        try:
+            self.wait(self.uci.initialize(), "`uciok`", seconds)
+        except BaseException:
+            self.close()
+            raise
+
+
+def _split_command(command: str) -> list[str]:
     """Cut a command line into words by the shell's quoting rules. A file's path needs no quotes."""
     try:
         words = [command] if os.access(command, os.X_OK) and Path(command).is_file() else shlex.split(command)
@@ -42,100 +149,12 @@ def split_command(command: str) -> list[str]:
     return [os.path.expanduser(words[0]), *words[1:]]  # noqa: PTH111 (Path would drop a leading ./)
 
 
-class EngineProcess:
-    """A running program. It ends, with all that it started, at `close` or when this object is dropped."""
-
-    def __init__(self, command: str, arguments: Sequence[str] = ()) -> None:
-        self.name = f"the engine {command!r}"
-        words = [*split_command(command), *arguments]
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
-        try:
-            self._process = subprocess.Popen(
-                words,
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._errors,
-                start_new_session=True,
-            )
-        except OSError as error:
-            self._errors.close()
-            raise InputError(f"cannot start {self.name}: {error.strerror}") from None
-        assert self._process.stdin is not None
-        assert self._process.stdout is not None
-        self._input, self._output = self._process.stdin, self._process.stdout
-        self._unread = b""
-        self._finalizer = weakref.finalize(self, _end, self._process, self._input, self._output, self._errors)
-
-    def send(self, *lines: str) -> None:
-        with suppress(BrokenPipeError):  # the next read reports the death, with its cause
-            self._input.write("".join(f"{line}\n" for line in lines).encode())
-
-    def end_input(self) -> None:
-        self._input.close()
-
-    def lines(self, awaited: str, seconds: float) -> Iterator[str]:
-        """What the program prints. The caller must have seen what it awaits within `seconds`."""
-        deadline = time.monotonic() + seconds
-        waiting = select.poll()
-        waiting.register(self._output, select.POLLIN)
-        while True:
-            while b"\n" in self._unread:
-                line, _, self._unread = self._unread.partition(b"\n")
-                yield line.decode(errors="replace").strip()
-            left = deadline - time.monotonic()
-            if left <= 0 or not waiting.poll(1000 * left):
-                raise EngineError(f"{self.name} hangs: {awaited} did not come within {seconds:g} s")
-            chunk = self._output.read(select.PIPE_BUF)
-            if not chunk and not self._unread:
-                raise self._exit_error(awaited)
-            self._unread += chunk or b"\n"
-            if len(self._unread) > _MAX_LINE_BYTES:
-                raise EngineError(f"{self.name} printed an endless line instead of {awaited}")
-
-    def greet(self, seconds: float, *, chess960: bool = False) -> dict[str, str]:
-        """Start a UCI conversation. Returns each option's declaration by its name in lower case."""
-        self.send("uci")
-        options = {}
-        for line in self.lines("`uciok`", seconds):
-            if line == "uciok":
-                break
-            if option := re.match(r"option\s+name\s+(.+?)\s+type\s+(.*)", line):
-                options[option[1].lower()] = option[2]
-        if chess960:
-            self.set_option("UCI_Chess960", "true")
-        return options
-
-    def set_option(self, name: str, value: object) -> None:
-        self.send(f"setoption name {name} value {value}")
-
-    def set_position(self, fen: str, moves: Sequence[str]) -> None:
-        self.send(" ".join(["position fen", fen, *(["moves", *moves] if moves else [])]))
-
-    def close(self) -> None:
-        self._finalizer()
-
-    def _exit_error(self, awaited: str) -> EngineError:
-        try:
-            status = self._process.wait(_EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
-            return EngineError(f"{self.name} closed its output before {awaited}")
-        how = f"exited with status {status}" if status >= 0 else f"died ({signal.strsignal(-status)})"
-        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
-        last_words = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        said = f". It said: {last_words!r}" if last_words else ""
-        return EngineExitedError(f"{self.name} {how} before {awaited}{said}", status)
+def _run(loop: asyncio.AbstractEventLoop) -> None:
+    with closing(loop):
+        loop.run_forever()
 
 
-def _end(process: "subprocess.Popen[bytes]", commands: IO[bytes], *outputs: IO[bytes]) -> None:
-    with suppress(OSError, ValueError):  # it may be gone, or its input closed
-        os.set_blocking(commands.fileno(), False)
-        commands.write(b"quit\n")
-    commands.close()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(_EXIT_SECONDS)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)  # its own group, so a wrapper script's children go too
-    process.wait()
-    for output in outputs:
-        output.close()
+def _end(uci: Conversation) -> None:
+    with suppress(TimeoutError):
+        asyncio.run_coroutine_threadsafe(uci.end(), uci.loop).result(3 * _EXIT_SECONDS)
+    uci.loop.call_soon_threadsafe(uci.loop.stop)

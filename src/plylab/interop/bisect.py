@@ -8,12 +8,11 @@ from dataclasses import dataclass
 import chess
 
 from plylab.agents.spec import MAX_SECONDS
-from plylab.agents.uci import move_names, uci_dialect
 from plylab.errors import InputError, choose
 from plylab.games.chess.board import Board
 from plylab.games.chess.game import Chess
-from plylab.interop.notation import outside_board
-from plylab.interop.outside_perft import PROTOCOLS, Divide, OutsidePerft, connect
+from plylab.games.chess.python_chess import push_history, to_board
+from plylab.interop.outside_perft import PROTOCOLS, Divide, OutsidePerft
 from plylab.limits import check_count
 from plylab.perft.exact import exact_perft
 
@@ -54,9 +53,11 @@ def bisect_engine(
         raise InputError(f"the timeout must be above 0 and at most {MAX_SECONDS:,} seconds, not {timeout:g}")
     protocol = choose("protocol", protocol, PROTOCOLS)
     history = Chess().history(position, moves)
-    game = uci_dialect(Chess(), history[0])
-    root, path = _root_board(game, history[0], position or ""), move_names(game, history)
-    with closing(connect(engine, protocol, timeout, game.chess960)) as outside:
+    root = _root_board(history[0], position or "")
+    game, played = Chess(root.chess960), root.copy()
+    push_history(game, played, history)
+    path = tuple(move.uci() for move in played.move_stack)
+    with closing(OutsidePerft(engine, protocol, timeout, game.chess960)) as outside:
         for tried in range(1, depth + 1):
             if found := _Descent(game, outside, root).follow(path, tried):
                 return found
@@ -65,9 +66,9 @@ def bisect_engine(
     return Bisection()
 
 
-def _root_board(game: Chess, start: Board, written: str) -> chess.Board:
+def _root_board(start: Board, written: str) -> chess.Board:
     """`start`, with the en passant square as it was written, unless no pawn can have passed it."""
-    board = outside_board(game, start)
+    board = to_board(Chess(), start)
     if squares := set(written.lower().split()[3:4]) & set(chess.SQUARE_NAMES):
         board.ep_square = chess.parse_square(*squares)
         if board.status() & chess.STATUS_INVALID_EP_SQUARE:

@@ -11,9 +11,9 @@ from plylab.agents.base import Agent, make_agent
 from plylab.errors import InputError
 from plylab.games.chess.board import Board
 from plylab.games.chess.game import Chess
+from plylab.games.chess.python_chess import write_moves
 from plylab.games.protocol import Move
 from plylab.interop.epd import read_record
-from plylab.interop.notation import write_moves
 from plylab.interop.suite import Line, SuiteResult, Verdict, run_suite
 from plylab.seeds import derive_seed
 

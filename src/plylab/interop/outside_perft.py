@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 from plylab.agents.engine_process import EngineError, EngineExitedError, EngineProcess
 
@@ -19,82 +19,61 @@ _TOTAL_LINE = re.compile(
 )
 
 
-class OutsidePerft(Protocol):
-    def divide(self, fen: str, moves: Sequence[str], depth: int) -> Divide: ...
+class OutsidePerft:
+    """A UCI engine that answers `go perft`, or a perftree script, which is run anew for each count.
 
-    def close(self) -> None: ...
+    With `auto`, a program that exits instead of answering `uci` is taken for a script.
+    """
 
-
-class _UciPerft:
-    """One process that answers `position` and `go perft`, as Stockfish does."""
-
-    def __init__(self, command: str, timeout: float, chess960: bool) -> None:
-        self._engine, self._timeout = EngineProcess(command), timeout
+    def __init__(self, command: str, protocol: str, timeout: float, chess960: bool) -> None:
+        self._command, self._timeout, self._why_a_script = command, timeout, ""
+        self._settings = ["setoption name UCI_Chess960 value true"] if chess960 else []
+        self._engine = None if protocol == "perftree" else EngineProcess(command)
         try:
-            self._engine.greet(timeout, chess960=chess960)
-        except BaseException:
-            self.close()
-            raise
+            if self._engine:
+                self._engine.greet(timeout)
+                self._engine.uci.unread.clear()
+        except EngineExitedError as error:
+            if protocol == "uci":
+                raise
+            self._engine, self._why_a_script = None, f"{error}.\nRun as a perftree script, "
 
     def divide(self, fen: str, moves: Sequence[str], depth: int) -> Divide:
-        self._engine.set_position(fen, moves)
-        self._engine.send(f"go perft {depth}")
-        return _read_divide(self._engine, _question(fen, moves, depth), self._timeout)
-
-    def close(self) -> None:
-        self._engine.close()
-
-
-class _ScriptPerft:
-    """perftree's convention: a new process for each count, run as `SCRIPT DEPTH FEN [MOVES]`."""
-
-    def __init__(self, command: str, timeout: float, why: str = "") -> None:
-        self._command, self._timeout, self._why = command, timeout, why
-
-    def divide(self, fen: str, moves: Sequence[str], depth: int) -> Divide:
-        arguments = [str(depth), fen, *([" ".join(moves)] if moves else [])]
-        with closing(EngineProcess(self._command, arguments)) as script:
+        path = [" ".join(moves)] if moves else []
+        question = " after ".join([f"perft {depth} of {fen}", *path])
+        if self._engine:
+            position = " moves ".join([f"position fen {fen}", *path])
+            return self._ask(self._engine, question, [*self._settings, position, f"go perft {depth}"])
+        with closing(EngineProcess(self._command, [str(depth), fen, *path])) as script:
             script.end_input()
             try:
-                counts = _read_divide(script, _question(fen, moves, depth), self._timeout)
+                counts = self._ask(script, question, [])
             except EngineError as error:
-                raise EngineError(f"{self._why}{error}") from None
-        self._why = ""
+                raise EngineError(f"{self._why_a_script}{error}") from None
+        self._why_a_script = ""
         return counts
 
     def close(self) -> None:
-        """Nothing outlives a count."""
+        if self._engine:
+            self._engine.close()
+
+    def _ask(self, engine: EngineProcess, question: str, commands: Sequence[str]) -> Divide:
+        return engine.wait(_exchange(engine, question, commands), f"the total for {question}", self._timeout)
 
 
-def connect(command: str, protocol: str, timeout: float, chess960: bool) -> OutsidePerft:
-    """With `auto`, a program that exits instead of answering `uci` is taken for a perftree script."""
-    if protocol == "perftree":
-        return _ScriptPerft(command, timeout)
-    try:
-        return _UciPerft(command, timeout, chess960)
-    except EngineExitedError as error:
-        if protocol == "uci":
-            raise
-        return _ScriptPerft(command, timeout, why=f"{error}.\nRun as a perftree script, ")
-
-
-def _question(fen: str, moves: Sequence[str], depth: int) -> str:
-    return f"perft {depth} of {fen}" + (f" after {' '.join(moves)}" if moves else "")
-
-
-def _read_divide(engine: EngineProcess, question: str, timeout: float) -> Divide:
+async def _exchange(engine: EngineProcess, question: str, commands: Sequence[str]) -> Divide:
+    for command in commands:
+        engine.uci.send_line(command)
     counts: Divide = []
-    for line in engine.lines(f"the total for {question}", timeout):
+    while not (total := _TOTAL_LINE.fullmatch(line := await engine.uci.read_line())):
         if move := _MOVE_LINE.fullmatch(line):
             counts.append((move[1].lower(), int(move[2])))
-        elif total := _TOTAL_LINE.fullmatch(line):
-            stated, listed = int(total[1] or total[2]), sum(count for _, count in counts)
-            if stated != listed:
-                raise EngineError(
-                    f"{engine.name} gives {stated:,} for {question}, but its lines of the form "
-                    f"`e2e4: 20` add up to {listed:,}"
-                )
-            break
         elif line.lower().startswith(("bestmove", "unknown command")):
             raise EngineError(f"{engine.name} does not know `go perft`: it answered {line!r}")
+    stated, listed = int(total[1] or total[2]), sum(count for _, count in counts)
+    if stated != listed:
+        raise EngineError(
+            f"{engine.name} gives {stated:,} for {question}, but its lines of the form "
+            f"`e2e4: 20` add up to {listed:,}"
+        )
     return counts

@@ -10,8 +10,8 @@ from plylab.arena.records import GameRecord
 from plylab.errors import InputError
 from plylab.files import write_atomically
 from plylab.games.chess.game import Chess
+from plylab.games.chess.python_chess import to_board, to_move
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
-from plylab.interop.notation import outside_board, outside_move
 
 _RESULTS_FOR_WHITE = {WIN: "1-0", DRAW: "1/2-1/2", LOSS: "0-1"}
 
@@ -26,7 +26,7 @@ def write_pgn(path: str | Path, game: Game, match: MatchResult) -> None:
 
 def _game_text(game: Chess, record: GameRecord, number: int) -> str:
     [position] = game.history(record.position)
-    board = outside_board(game, position)
+    board = to_board(game, position)
     white_starts = board.turn == chess.WHITE
     white, black = (record.first, record.second) if white_starts else (record.second, record.first)
     written = chess.pgn.Game()
@@ -42,7 +42,7 @@ def _game_text(game: Chess, record: GameRecord, number: int) -> str:
     node: chess.pgn.GameNode = written
     for ply, name in enumerate(record.moves, 1):
         move = game.parse_move(position, name)
-        node = node.add_variation(outside_move(board, position, move))
+        node = node.add_variation(to_move(board, position, move))
         board.push(node.move)
         position = game.play(position, move)
         if ply == record.opening_plies:

@@ -14,8 +14,8 @@ from plylab.arena.match import play_match
 from plylab.arena.openings import random_openings
 from plylab.games.chess.board import Board
 from plylab.games.chess.game import Chess
+from plylab.games.chess.python_chess import write_moves
 from plylab.games.protocol import Move
-from plylab.interop.notation import write_moves
 from plylab.intervals import geometric_mean
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.search.result import SearchResult
