@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from benchmarks.harness import Line, Options, interleaved, stockfish_perft_seconds
 from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.estimation.result import PerftEstimate
-from plylab.perft.published import CHESS_PERFT
 from plylab.studies.estimation.settings import POSITIONS
+from plylab.studies.perft.published import CHESS_PERFT
 
 DEPTH = 12
 WALKS = 500_000

@@ -18,7 +18,7 @@ def fresh():
 
 @pytest.mark.parametrize("fen", [fen or START_FEN for fen in POSITIONS.values()])
 def test_each_legal_move_is_drawn_by_exactly_one_number(fen, monkeypatch):
-    monkeypatch.setattr("plylab.games.chess.drawing.multiply_high", lambda number, _count: number)
+    monkeypatch.setattr("plylab.games.chess.random_move.multiply_high", lambda number, _count: number)
     position, choices = GAME.parse(fen), random.Random(2)
     for _ in range(40):
         legal = GAME.legal_moves(position)

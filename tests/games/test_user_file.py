@@ -4,14 +4,19 @@ import subprocess
 import sys
 from pathlib import Path
 from textwrap import indent
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from plylab.errors import InputError
 from plylab.games import tictactoe
 from plylab.games.conformance import check_game
 from plylab.games.loader import load_game
+from plylab.perft.estimation.guide import Starts
+from plylab.perft.estimation.simd_walks import SimdWalker
 from plylab.perft.exact import exact_perft
+from plylab.perft.rows import as_rows
 from plylab.pipeline.plan import Plan
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -235,15 +240,28 @@ PLAY_ABREAST = """
 """
 
 
-def take_away_abreast(folder, hooks):
+def take_away_in_simd(folder, hooks):
     imports = "from plylab.native.vectors import less, load, spread, store, where\n"
-    path = folder / "abreast.py"
+    path = folder / "simd.py"
     path.write_text(imports + TAKE_AWAY.replace("\n    def key(self):", f"{hooks}\n    def key(self):"))
     return path
 
 
-def test_sound_hooks_for_walks_abreast_pass(tmp_path):
-    assert check_game(take_away_abreast(tmp_path, LIST_ABREAST + PLAY_ABREAST)).compiled
+def test_simd_hooks_work_under_both_their_names(tmp_path):
+    """A sound estimator misses by 6 standard errors for about 1 seed in 10^8."""
+    former = LIST_ABREAST + PLAY_ABREAST
+    results = []
+    for hooks in former, former.replace("list_abreast", "simd_moves").replace("play_abreast", "simd_play"):
+        (folder := tmp_path / str(len(results))).mkdir()
+        game = load_game(take_away_in_simd(folder, hooks))
+        assert check_game(game).compiled
+        rows, plies = as_rows([game.start]), 4
+        walker = SimdWalker(SimpleNamespace(root=game.start), plies, 0)
+        draws = np.random.default_rng(0)
+        values = walker.walk(rows, Starts(np.zeros(4000, np.intp), draws.random(4000), np.ones(4000)), draws)
+        assert abs(values.mean() - exact_perft(game, plies).nodes) <= 6 * values.std() / 4000**0.5
+        results.append(values.tolist())
+    assert results[0] == results[1]
 
 
 @pytest.mark.parametrize(
@@ -255,9 +273,9 @@ def test_sound_hooks_for_walks_abreast_pass(tmp_path):
     ],
     ids=["one missing", "a move too many", "a wrong position"],
 )
-def test_faulty_hooks_for_walks_abreast_are_named(tmp_path, hooks, complaint):
+def test_faulty_simd_hooks_are_named(tmp_path, hooks, complaint):
     with pytest.raises(InputError, match=complaint):
-        load_game(take_away_abreast(tmp_path, hooks))
+        load_game(take_away_in_simd(tmp_path, hooks))
 
 
 def test_an_edit_to_a_module_beside_the_file_changes_the_game_and_its_job(tmp_path):

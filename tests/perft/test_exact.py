@@ -9,8 +9,8 @@ from plylab.games.loader import load_game
 from plylab.perft.counter import Counter
 from plylab.perft.exact import exact_perft
 from plylab.perft.forecast import TooLongError, refuse_if_too_long
-from plylab.perft.published import CHESS_PERFT, CONNECT4_PERFT
 from plylab.perft.rows import as_rows
+from plylab.studies.perft.published import CHESS_PERFT, CONNECT4_PERFT
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 LONE_KINGS = "8/8/8/4k3/8/8/8/4K3 w - - 0 1"

@@ -6,8 +6,8 @@ from plylab.games.loader import load_game
 from plylab.perft.breakdown import perft_breakdown
 from plylab.perft.distinct import distinct_positions
 from plylab.perft.frontier import Frontier, FrontierTooLargeError
-from plylab.perft.published import CHESS_POSITIONS, CONNECT4_POSITIONS
 from plylab.perft.rows import load_position
+from plylab.studies.perft.published import CHESS_POSITIONS, CONNECT4_POSITIONS
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 LONE_KINGS = "8/8/8/4k3/8/8/8/4K3 w - - 0 1"
@@ -68,6 +68,8 @@ def test_other_games_count_their_endings():
 
 @pytest.mark.parametrize(("game", "depth", "limit"), [("chess", 7, 6), ("connect4", 42, 15)])
 def test_too_many_positions_from_a_usual_start_are_refused_before_any_count(monkeypatch, game, depth, limit):
+    published = {"chess": CHESS_POSITIONS, "connect4": CONNECT4_POSITIONS}[game]
+    assert load_game(game).least_positions[limit + 1] <= published[limit + 1]
     monkeypatch.delattr(Frontier, "advance")
     with pytest.raises(FrontierTooLargeError, match=f"the limit here is depth {limit}$"):
         distinct_positions(game, depth)

@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from plylab.perft.published import CHESS_PERFT
 from plylab.studies.perft import jobs as experiment
+from plylab.studies.perft.published import CHESS_PERFT
 from plylab.studies.perft.settings import PerftStudy
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from plylab.intervals import Mean
-from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.report.marks import draw_elo
 from plylab.pipeline.report.prose import plus_minus, share_with_ends, with_ends
 from plylab.pipeline.report.style import new_figure
@@ -14,6 +13,7 @@ from plylab.studies.connect4.report import ladder, ordering
 from plylab.studies.connect4.settings import Connect4Study
 from plylab.studies.estimation.report import chess_size, connect4_size, extrapolation
 from plylab.studies.estimation.report.common import percent
+from plylab.studies.perft.published import CHESS_PERFT
 
 
 def test_an_interval_is_never_rounded_away():

@@ -1,10 +1,15 @@
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated, TypedDict
 
 import typer
 
 from plylab.cli.common import GameArgument, JsonOption, MovesOption, PositionOption, progress_bar, show
 from plylab.text import parse_count
+
+
+class _Start(TypedDict):
+    position: str | None
+    moves: str | None
 
 
 def command(
@@ -33,9 +38,9 @@ def command(
     from plylab.perft.exact import exact_perft
 
     rules, megabytes = load_game(game), parse_count(hash_mb)
-    start: dict[str, Any] = {"position": position, "moves": moves}
+    start = _Start(position=position, moves=moves)
     lines: list[str] = []
-    extras: dict[str, Any] = {}
+    extras: dict[str, object] = {}
     seconds = 0.0
     # These two have the lower limits, so they go first: a refusal then wastes no long count.
     if distinct:

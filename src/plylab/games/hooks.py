@@ -4,6 +4,8 @@ Call one as `name(position, ...)`. numba picks the game's own or the default whe
 that is a constant costs nothing.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,8 +14,16 @@ from plylab.native.bits import multiply_high
 from plylab.native.positions import hook
 from plylab.native.random import mix
 
+if TYPE_CHECKING:
+    from plylab.native.vectors import Vector, Vectors
+
+
 DEAD_END = 0xFFFF
 """The third of `move_traits` for a move that ends the game. Its weight starts at the least."""
+CLASSES = 4
+GROUP_ROWS = 1 + CLASSES + 1
+"""A group of `simd_moves` has its code, its moves of each class, and its other moves."""
+MAX_GROUPS = 128
 
 # Rules. A game that has one of these rules is searched wrongly unless it says so.
 
@@ -141,7 +151,7 @@ def traits_of(position: Position, move: Move, scratch: MoveBuffer) -> tuple[bool
 
 @hook
 def draw_move(position: Position, bits: int, scratch: MoveBuffer) -> tuple[int, Move]:
-    """The number of moves, and one drawn evenly by these 64 random bits. A game need not list them."""
+    """The number of moves, and a uniformly random one, picked by these 64 bits: a step of a playout."""
     count = position.moves(scratch)
     return count, scratch[np.uint64(multiply_high(bits, count))]
 
@@ -179,3 +189,32 @@ def size_features(
         total += count_moves(position.play(moves[index]), replies)
     out[0], out[1] = np.log(1 + count), np.log(1 + total)
     return 2
+
+
+# SIMD batches, for faster estimates. The defaults call these methods by their names in the first release.
+
+
+@hook
+def simd_moves(position: Position, lanes: "Vectors", out: "Vectors") -> int:
+    """Write the moves of a batch of positions in groups, such as one piece's, and return how many groups.
+
+    `lanes` has a row for each field, and a position in each column. `position` only selects the game.
+    """
+    return position.list_abreast(lanes, out)  # type: ignore[attr-defined]
+
+
+@hook
+def simd_play(position: Position, lanes: "Vectors", code: "Vector", target: "Vector") -> None:
+    """Play in each lane the move of the group `code` to the bit `target`."""
+    position.play_abreast(lanes, code, target)  # type: ignore[attr-defined]
+
+
+def simd_method_names(position: Position) -> tuple[str, str] | None:
+    """What the game calls those two, if it has them for its own rules and not only for a base class's."""
+    for owner in type(position).__mro__:
+        for names in ("simd_moves", "simd_play"), ("list_abreast", "play_abreast"):
+            if names[0] in vars(owner):
+                return names
+        if {"moves", "play"} & vars(owner).keys():
+            break
+    return None

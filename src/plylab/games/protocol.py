@@ -1,7 +1,7 @@
 """What a game must supply: a `Position` for compiled code, and a `Game` for everything around it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,13 @@ class Position(Protocol):
     def evaluate(self, heuristic: int) -> int:
         """A guess at the value, within `MAX_EVALUATION` of 0. `heuristic` indexes `Game.heuristics`."""
 
+    if TYPE_CHECKING:  # every tuple has these
+
+        def __hash__(self) -> int: ...
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[int]: ...
+        def __getitem__(self, field: int, /) -> int: ...
+
 
 P = TypeVar("P", bound=Position)
 
@@ -70,6 +77,8 @@ class Game(Generic[P]):
     has_dice: bool = False
     default_opponent: str = "engine:1s"
     """The agent that plays against a person and gives hints: `perfect` where that is quick."""
+    least_positions: Mapping[int, int] = {}
+    """By ply, fewer than the distinct positions that follow `start`, so a hopeless count need not begin."""
 
     @classmethod
     def from_spec(cls, argument: str, options: dict[str, str]) -> Self:
@@ -85,7 +94,7 @@ class Game(Generic[P]):
 
     def render(self, position: P) -> str:
         """A picture of the position for a terminal."""
-        return str(tuple(cast(Iterable[int], position)))
+        return str(tuple(position))
 
     def play_renderer(self, circle: bool, for_person: bool) -> Callable[[P], str]:
         """What draws the positions of `plylab play`, where a person may need more than `render` shows."""

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from plylab.games.hooks import traits_of
 from plylab.games.loader import load_game
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, Position
 from plylab.native.jit import kernel
 from plylab.native.memory import Words
 from plylab.native.stopwatch import Stopwatch
@@ -85,7 +84,7 @@ def _last_parents(
 
 
 @kernel
-def _tally(like: Any, rows: Rows, buffers: Rows, counts: Rows) -> None:
+def _tally(like: Position, rows: Rows, buffers: Rows, counts: Rows) -> None:
     """For each row: its number of moves, then how many of them have each trait."""
     for row in range(len(rows)):
         position = load_position(like, rows, row)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import count as count_from
 from math import gcd
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from plylab.errors import InputError
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, Position
 from plylab.limits import check_threads
 from plylab.memory import require_memory
 from plylab.native.memory import CACHE_LINE_WORDS, Words, aligned_zeros
@@ -29,7 +29,7 @@ _NEW_POSITIONS_PER_PLY = 40  # generous, even for chess
 class Counter:
     """Counts the subtrees of one game. Its table lasts from call to call, unless a call is interrupted."""
 
-    def __init__(self, game: Game, like: Any, depth: int, hash_mb: int, threads: int = 1) -> None:
+    def __init__(self, game: Game, like: Position, depth: int, hash_mb: int, threads: int = 1) -> None:
         """`depth` is that of the whole count. A small one gets a small table, which is quicker to set up."""
         if hash_mb < 0:
             raise InputError(f"the hash size must be 0 or more MB, not {hash_mb}")

@@ -10,7 +10,6 @@ from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Progress
 from plylab.perft.exact import check_depth
 from plylab.perft.frontier import MAX_FRONTIER_MB, Frontier, FrontierTooLargeError
-from plylab.perft.published import POSITIONS_BY_GAME
 
 _FORECAST_MARGIN = 2
 
@@ -36,8 +35,7 @@ def distinct_positions(
     root, watch = game.history(position, moves)[-1], Stopwatch()
     frontier, sizes = Frontier.at(game, root), [1]
     room = frontier.rows_within(MAX_FRONTIER_MB)
-    # From a usual start, published counts tell at once what would otherwise show only after a long count.
-    for ply, size in POSITIONS_BY_GAME.get(game.name, {}).items():
+    for ply, size in game.least_positions.items():
         if root == game.start and ply <= depth and size > room:
             raise _too_many(ply)
     while frontier.ply < depth:

@@ -42,12 +42,10 @@ def refuse_if_too_long(counter: Counter, rows: Rows, depth: int) -> None:
 def too_long(seconds: float) -> TooLongError:
     if seconds > 1000 * _YEAR:
         span = "over a thousand years"
+    elif seconds > 2 * _YEAR:
+        span = f"about {seconds / _YEAR:,.0f} years"
     else:
-        span = (
-            f"about {seconds / _YEAR:,.0f} years"
-            if seconds > 2 * _YEAR
-            else f"about {math.ceil(seconds / DAY)} days"
-        )
+        span = f"about {math.ceil(seconds / DAY)} days"
     return TooLongError(
         f"this count would take {span}. `plylab estimate` gives a close figure in seconds, "
         "and `plylab perft --force` counts all the same"

@@ -6,13 +6,13 @@ estimate. Positions are merged by comparing every field, never by a hash alone.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plylab.errors import InputError
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, Position
 from plylab.native.bits import multiply_high
 from plylab.native.jit import kernel
 from plylab.native.memory import Words, prefetch
@@ -33,7 +33,7 @@ class FrontierTooLargeError(InputError):
 @dataclass(frozen=True)
 class Frontier:
     game: Game
-    like: Any
+    like: Position
     """A position of the right class, for `rows.load_position`."""
     ply: int
     rows: Rows
@@ -42,7 +42,7 @@ class Frontier:
     """How many move sequences lead to each row. Their sum is perft(ply)."""
 
     @classmethod
-    def at(cls, game: Game, position: Any, ply: int = 0) -> Self:
+    def at(cls, game: Game, position: Position, ply: int = 0) -> Self:
         """The frontier `ply` plies after `position`."""
         check_countable(game)
         frontier = cls(game, position, 0, as_rows([position]), np.ones(1, np.int64))

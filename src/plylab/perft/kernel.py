@@ -4,9 +4,10 @@ Counts are kept modulo a number below 2^62, so that nothing overflows. A count t
 is exact as it stands, and `counter` rebuilds the others from several remainders.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plylab.games.hooks import count_two_plies, without_counters
+from plylab.games.protocol import Position
 from plylab.native.jit import kernel
 from plylab.native.memory import Words, prefetch, read_shared, take_ticket
 from plylab.perft.rows import Rows, load_position
@@ -34,7 +35,7 @@ class Workspace(NamedTuple):
 
 
 @kernel
-def _perft(position: Any, depth: int, space: Workspace) -> int:
+def _perft(position: Position, depth: int, space: Workspace) -> int:
     """For a depth of 2 or more."""
     moves, table = space.moves[depth], space.table
     space.expanded[0] += 1
@@ -64,7 +65,7 @@ def _perft(position: Any, depth: int, space: Workspace) -> int:
 
 
 @kernel
-def count_rows(like: Any, rows: Rows, depth: int, space: Workspace, counts: Words) -> None:
+def count_rows(like: Position, rows: Rows, depth: int, space: Workspace, counts: Words) -> None:
     """Write the perft of each row. Threads call this side by side, and each takes the next row in line."""
     while not read_shared(space.signals, STOP):
         row = take_ticket(space.signals, NEXT_ROW)

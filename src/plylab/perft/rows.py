@@ -1,7 +1,7 @@
 """Many positions at once, as the rows of an array: one column for each field."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numba.cpython.unsafe.tuple import tuple_setitem
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from plylab.errors import InputError
 from plylab.games.hooks import without_counters
-from plylab.games.protocol import Game, MoveBuffer
+from plylab.games.protocol import Game, MoveBuffer, Position
 from plylab.native.jit import INLINE_OPTIONS, inline, kernel
 from plylab.native.memory import Words
 
@@ -25,13 +25,13 @@ def check_countable(game: Game) -> None:
     game.check_compilable()
 
 
-def as_rows(positions: Iterable[Any]) -> Rows:
+def as_rows(positions: Iterable[Position]) -> Rows:
     return np.array([without_counters(position) for position in positions], np.int64)
 
 
-def load_position(like: Any, rows: Rows, row: int) -> Any:
+def load_position(like: Position, rows: Rows, row: int) -> Position:
     """The position in `rows[row]`. `like` is any position of the same class."""
-    return like._make(rows[row].tolist())
+    return type(like)(*rows[row].tolist())
 
 
 @overload(load_position, strict=False, jit_options=INLINE_OPTIONS)
@@ -45,12 +45,12 @@ def _compile_load_position(like, rows, row):  # type: ignore[no-untyped-def]
 
 
 @inline
-def store_position(position: Any, rows: Rows, row: int) -> None:
+def store_position(position: Position, rows: Rows, row: int) -> None:
     for field in range(len(position)):
         rows[row, field] = position[field]
 
 
-def children_of(game: Game, like: Any, rows: Rows) -> Iterator[tuple[Rows, Words]]:
+def children_of(game: Game, like: Position, rows: Rows) -> Iterator[tuple[Rows, Words]]:
     """Yields batches of the positions one ply on, in order, each with the number of its parent's row.
 
     A batch is overwritten by the next.
@@ -65,7 +65,7 @@ def children_of(game: Game, like: Any, rows: Rows) -> Iterator[tuple[Rows, Words
 
 @kernel
 def _fill_batch(
-    like: Any, rows: Rows, row: int, moves: MoveBuffer, children: Rows, parents: Words
+    like: Position, rows: Rows, row: int, moves: MoveBuffer, children: Rows, parents: Words
 ) -> tuple[int, int]:
     """Start at `row`. Returns the first row not reached, and the number of children."""
     size = 0

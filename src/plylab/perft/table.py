@@ -5,8 +5,7 @@ that two threads wrote at once therefore matches nothing (Hyatt and Mann). The c
 field and the depth, independent of the choice of bucket, so a probe finds a wrong count with chance 2^-62.
 """
 
-from typing import Any
-
+from plylab.games.protocol import Position
 from plylab.native.bits import multiply_high, wrapping_add, wrapping_multiply
 from plylab.native.jit import inline
 from plylab.native.memory import Words, aligned_zeros
@@ -22,7 +21,7 @@ def new_table(entries: int) -> Words:
 
 
 @inline
-def bucket_and_check(table: Words, position: Any, depth: int) -> tuple[int, int]:
+def bucket_and_check(table: Words, position: Position, depth: int) -> tuple[int, int]:
     """Two different sums of the scrambled fields, so that sharing a bucket says nothing about the check."""
     plain, weighted, salt = 0, 0, mix(depth)
     for field in range(len(position)):

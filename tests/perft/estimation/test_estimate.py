@@ -14,7 +14,7 @@ from plylab.perft.estimation.extrapolation import extrapolate
 from plylab.perft.estimation.result import pool
 from plylab.perft.estimation.spec import METHODS
 from plylab.perft.exact import exact_perft
-from plylab.perft.published import CHESS_PERFT, CONNECT4_PERFT
+from plylab.studies.perft.published import CHESS_PERFT, CONNECT4_PERFT
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 

@@ -7,20 +7,20 @@ import numpy as np
 import pytest
 
 from naive.estimation import urges, walk_moments
-from plylab.games.groups import CLASSES, walks_abreast
+from plylab.games.hooks import CLASSES, simd_method_names
 from plylab.games.loader import load_game
-from plylab.perft.estimation.abreast import AbreastWalker
 from plylab.perft.estimation.estimate import estimate_perft
-from plylab.perft.estimation.guide import Starts, guided_walks, new_guide
+from plylab.perft.estimation.guide import ScalarWalker, Starts
 from plylab.perft.estimation.policies import choose_leaf, make_policy
+from plylab.perft.estimation.simd_walks import SimdWalker
 from plylab.perft.estimation.spec import POLICIES, Tuning
 from plylab.perft.estimation.task import Task
 from plylab.perft.estimation.tree import leaves_of, new_tree, revise
 from plylab.perft.estimation.zones import CELLS, KINDS
 from plylab.perft.exact import exact_perft
-from plylab.perft.published import CHESS_DIVIDE_12, CHESS_PERFT, CONNECT4_PERFT
 from plylab.perft.rows import as_rows
 from plylab.studies.estimation.published import SHAWUL_POLICIES, SHAWUL_VISITS
+from plylab.studies.perft.published import CHESS_DIVIDE_12, CHESS_PERFT, CONNECT4_PERFT
 
 EAGER = Tuning(split_threshold=40)
 UNBIASED = [
@@ -105,19 +105,20 @@ def test_splitting_runs_low_unless_steered_by_earlier_rounds():
 def test_guided_walks_are_unbiased_whatever_the_weights():
     """A comb much finer than the tree visits each sequence in exact proportion to its chance."""
     task, count = task_for("connect4", 4, "445566"), 400_000
-    guide = new_guide(4, 0)
+    walker = ScalarWalker(task, 4, 0)
+    guide = walker.guide
     guide.weights[:] = np.random.default_rng(1).integers(700, 1400, guide.weights.shape)
     starts = Starts(np.zeros(count, np.intp), (np.arange(count) + 0.5) / count, np.full(count, 1 / count))
-    values = guided_walks(task, guide, as_rows([task.root]), starts, task.random())
+    values = walker.walk(as_rows([task.root]), starts, task.random())
     assert values.std() > 0.5 * values.mean()
     assert values.mean() == pytest.approx(exact_perft("connect4", 4, moves="445566").nodes, rel=3e-4)
 
 
-def test_walks_abreast_are_unbiased_whatever_the_weights():
+def test_simd_walks_are_unbiased_whatever_the_weights():
     """Both sides can castle, promote and mate."""
     fen = "r3k2r/1P4P1/8/2pP4/8/8/1p3PPP/R3K2R w KQkq c6 0 1"
     task, count = task_for("chess", 4, fen), 1_000_003
-    walker, random = AbreastWalker(task, 4, 0), np.random.default_rng(1)
+    walker, random = SimdWalker(task, 4, 0), np.random.default_rng(1)
     of_code, of_cell, bits = walker.weights.tables
     of_code[:], of_cell[:] = (random.integers(80, 160, table.shape) for table in (of_code, of_cell))
     halves = random.integers(-(2**63), 2**63, (2, 3, KINDS))
@@ -130,15 +131,15 @@ def test_walks_abreast_are_unbiased_whatever_the_weights():
     assert abs(values.mean() - truth) < 5 * values.std() / count**0.5 < 0.01 * truth
 
 
-def test_a_variant_with_other_rules_does_not_inherit_walks_abreast():
+def test_a_variant_with_other_rules_does_not_inherit_the_simd_hooks():
     start = task_for("chess", 1).root
 
     class Variant(type(start)):
         def moves(self, out):
             return self.captures_and_promotions(out)
 
-    assert walks_abreast(start)
-    assert not walks_abreast(Variant(*start))
+    assert simd_method_names(start)
+    assert not simd_method_names(Variant(*start))
 
 
 def test_best_finds_each_first_move_with_far_less_variance():

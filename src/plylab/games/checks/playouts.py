@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from plylab.errors import InputError
-from plylab.games.checks.abreast import replies_abreast
 from plylab.games.checks.declarations import MAX_LIMIT
 from plylab.games.checks.faults import GameError, fault_in, shown
+from plylab.games.checks.simd import simd_replies
 from plylab.games.checks.turns import TurnWatch
 from plylab.games.dice import DiceGame
-from plylab.games.groups import walks_abreast
-from plylab.games.hooks import count_moves, is_over, moves_again
+from plylab.games.hooks import count_moves, is_over, moves_again, simd_method_names
 from plylab.games.protocol import (
     MAX_EVALUATION,
     OUTCOME_NAMES,
@@ -30,7 +29,7 @@ from plylab.native.bits import word
 from plylab.native.random import mix
 
 _SHARE_COUNTED_TWO_PLIES = 0.1
-_ABREAST_EVERY = 16  # positions, since vectors are slow in plain Python
+_SIMD_EVERY = 16  # positions, since vectors are slow in plain Python
 _MOVES_WATCHED = 8  # per position: telling whether one ends the game lists the replies
 _NAMES_READ_BACK = 3  # per position: reading a name lists all the moves again
 
@@ -43,7 +42,7 @@ class Playouts:
         self._class = type(game.start)
         self._random = random.Random(seed)
         self._in_words = fits_compiled_code(game)
-        self._turns = cycle(range(_ABREAST_EVERY))
+        self._turns = cycle(range(_SIMD_EVERY))
         self.turn_watch = TurnWatch(game)
         self._futures: dict[int, tuple[Position, object]] = {}
 
@@ -145,20 +144,20 @@ class Playouts:
             if counted != count or (moves and drawn not in moves):
                 complaint = f"gives {counted} and {drawn}, not the number of moves ({count}) and one of them"
                 raise self._fault(position, "draw_move", complaint)
-        if self._in_words and walks_abreast(position) and not next(self._turns):
-            self._check_abreast(position, children)
+        if self._in_words and (names := simd_method_names(position)) and not next(self._turns):
+            self._check_simd(position, children, *names)
 
-    def _check_abreast(self, position: Any, children: list[Position]) -> None:
+    def _check_simd(self, position: Position, children: list[Position], moves: str, play: str) -> None:
         """Nothing else would show a fault in these hooks: it only moves an estimate, interval and all."""
-        if not hasattr(position, "play_abreast"):
-            raise fault_in(self._class.list_abreast, "needs play_abreast(self, lanes, code, target) as well")
-        replies = replies_abreast(position)
+        if not hasattr(position, play):
+            raise fault_in(getattr(self._class, moves), f"needs {play}(self, lanes, code, target) as well")
+        replies = simd_replies(position)
         if len(replies) != len(children):
             complaint = f"lists {len(replies)} moves, but moves() gives {len(children)}"
-            raise self._fault(position, "list_abreast", complaint)
+            raise self._fault(position, moves, complaint)
         if sorted(replies) != sorted(len(self._moves(child)) for child in children):
-            complaint = "and list_abreast() find other replies than play() and moves() do"
-            raise self._fault(position, "play_abreast", complaint)
+            complaint = f"and {moves}() find other replies than play() and moves() do"
+            raise self._fault(position, play, complaint)
 
     def _checked(self, position: Position, method: str, child: Any) -> Position:
         """`child`, which `method` returned, with every field a plain `int`."""

@@ -1,7 +1,7 @@
 """Chess as people read and write it: FEN, UCI move names, and the draw rules."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from plylab.errors import IllegalError, InputError
 from plylab.games.chess.board import Board
@@ -27,6 +27,7 @@ _E1, _CORNERS = 4, (0, 7)
 class Chess(ChessSpec[Board]):
     start = board_of(read_fen(START_FEN))
     trait_names = MOVE_TRAITS
+    least_positions: Mapping[int, int] = {7: 9 * 10**7}
 
     def parse(self, text: str) -> Board:
         return board_of(read_fen(text, self.chess960))

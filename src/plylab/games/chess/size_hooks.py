@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.chess.abreast import list_groups, play_groups
 from plylab.games.chess.attacks import (
     bishop_attacks,
     king_attacks,
@@ -11,8 +10,9 @@ from plylab.games.chess.attacks import (
     rook_attacks,
     up,
 )
-from plylab.games.chess.drawing import draw_legal_move
+from plylab.games.chess.random_move import random_legal_move
 from plylab.games.chess.rules import Rules
+from plylab.games.chess.simd import list_groups, play_groups
 from plylab.games.protocol import Move, MoveBuffer
 from plylab.native.bits import Bitboard, lowest_index, popcount, without_lowest
 from plylab.native.jit import inline
@@ -26,12 +26,12 @@ class SizeHooks(Rules):
     __slots__ = ()
 
     def draw_move(self, bits: int, scratch: MoveBuffer) -> tuple[int, Move]:
-        return draw_legal_move(self, bits, scratch)
+        return random_legal_move(self, bits, scratch)
 
-    def list_abreast(self, lanes: Vectors, out: Vectors) -> int:
+    def simd_moves(self, lanes: Vectors, out: Vectors) -> int:
         return list_groups(lanes, out)
 
-    def play_abreast(self, lanes: Vectors, code: Vector, target: Vector) -> None:
+    def simd_play(self, lanes: Vectors, code: Vector, target: Vector) -> None:
         play_groups(lanes, code, target)
 
     def size_features(self, moves: MoveBuffer, replies: MoveBuffer, out: NDArray[np.float64]) -> int:
@@ -49,17 +49,17 @@ class SizeHooks(Rules):
 def _describe_side(board: Rules, out: NDArray[np.float64]) -> None:
     """The mover's mobility now, once its pieces are out of each other's way, and on an open board."""
     mine, occupied = board.mine, board.mine | board.theirs
-    king, knights, leaps = lowest_index(board.kings & mine), board.knights & mine, 0
+    king, knights, knight_moves = lowest_index(board.kings & mine), board.knights & mine, 0
     while knights:
-        leaps += popcount(knight_attacks(lowest_index(knights)) & ~mine)
+        knight_moves += popcount(knight_attacks(lowest_index(knights)) & ~mine)
         knights = without_lowest(knights)
     pushes = popcount(up(board.pawns & mine) & ~occupied)
     steps = popcount(king_attacks(king) & ~mine)
     diagonal, straight = _slides(board, occupied, ~mine)
     past_pieces, past_pieces_straight = _slides(board, board.pawns | board.theirs, ~(board.pawns & mine))
     open_diagonal, open_straight = _slides(board, board.theirs, -1)
-    out[0] = _LOG[diagonal + straight + leaps + 2 * pushes + steps]
-    out[1], out[2], out[3], out[4] = diagonal / 8, straight / 8, leaps / 8, pushes / 4
+    out[0] = _LOG[diagonal + straight + knight_moves + 2 * pushes + steps]
+    out[1], out[2], out[3], out[4] = diagonal / 8, straight / 8, knight_moves / 8, pushes / 4
     out[5], out[6] = past_pieces / 8, past_pieces_straight / 8
     out[7], out[8] = _LOG[open_diagonal], _LOG[open_straight]
     out[9] = popcount(board.diagonal & board.straight & mine)

@@ -16,7 +16,7 @@ from plylab.native.positions import position
 STANDARD = make_shape(*CONNECT4_STANDARD_SIZE)
 
 
-class Board:
+class Board(tuple[int, ...]):
     """The rules, whatever the size."""
 
     __slots__ = ()

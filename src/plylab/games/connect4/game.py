@@ -18,6 +18,7 @@ class ConnectFour(ConnectFourSpec[Board]):
         super().__init__(columns, rows)
         self.shape = make_shape(columns, rows)
         self.start = empty_board(self.shape)
+        self.least_positions = {16: 3 * 10**8} if self.shape == STANDARD else {}
         self._columns = {str(column + 1): column for column in range(columns)}
 
     def least_nodes_to_end(self, position: Board) -> float:

@@ -17,10 +17,10 @@ import numpy as np
 from plylab.intervals import Mean, add_up, mean_of
 from plylab.native.jit import kernel
 from plylab.native.stopwatch import Stopwatch
-from plylab.perft.estimation.guide import Floats, Starts, Walker
+from plylab.perft.estimation.guide import Starts, Walker
 from plylab.perft.estimation.result import MoveEstimate, Tally
 from plylab.perft.estimation.strata import Strata
-from plylab.perft.estimation.task import PLIES_PER_CALL, Task, pace
+from plylab.perft.estimation.task import PLIES_PER_CALL, Floats, Task, pace
 
 _SHORT_RUN_REPLICATES, _LONG_RUN_REPLICATES = 5, 2
 _LONG_RUN_WALKS = 4 * 10**6

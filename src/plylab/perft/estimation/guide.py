@@ -4,7 +4,7 @@ A walk's value is one over the chance of its sequence. That is unbiased for any 
 be learned. A move's weight is a product of table entries, one for each of its traits and the plies left.
 """
 
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,10 @@ from numpy.typing import NDArray
 from plylab.games.hooks import DEAD_END, count_moves, move_traits, take_notes
 from plylab.games.protocol import Move, MoveBuffer, Position
 from plylab.native.jit import inline, kernel
-from plylab.native.memory import aligned_zeros, prefetch
+from plylab.native.memory import Words, aligned_zeros, prefetch
 from plylab.native.random import advance, fraction
-from plylab.perft.estimation.task import Task, new_state
+from plylab.perft.estimation.task import Floats, Indices, Task, new_state
 from plylab.perft.rows import Rows, load_position
-
-Floats = NDArray[np.float64]
 
 TRAITS = 4
 MIN_NOTES = 128
@@ -35,11 +33,11 @@ _MAX_WEIGHT = 32.0
 """No weight passes this or its inverse, which keeps every move within reach."""
 _SPARE_BITS = 16
 """Dropped from a product of entries, so that sums of them fit a float. The least is still 16."""
-MAX_SURPRISE = 2.0
-"""A walk teaches no more than one that came out at three times the expected size."""
+MAX_RESIDUAL = 2.0
+"""A residual is a walk's value over the expected one, less 1. Larger ones are clipped to this."""
 _RATE = 2.0
-"""Half of an entry's lessons are a rival's, so this makes its steps those of a running mean."""
-_PRIOR_LESSONS = (40.0, 100.0, 20.0, 40.0)
+"""Half of an entry's updates are a baseline's, so this makes its steps those of a running mean."""
+_PRIOR_UPDATES = (40.0, 100.0, 20.0, 40.0)
 """The belief in a weight of 1, by trait. The second has many entries, each rarely seen."""
 
 
@@ -53,7 +51,7 @@ class Guide(NamedTuple):
 class Starts(NamedTuple):
     """Where walks begin. Equal rows should be neighbours, since they then share their move lists."""
 
-    rows: NDArray[np.intp]
+    rows: Indices
     points: Floats
     """Each is uniform on [0, 1), and picks the first moves as it would pick digits."""
     spacings: Floats
@@ -67,10 +65,10 @@ class _Scratch(NamedTuple):
     moves: Rows
     cumulative: Rows
     """The running sum of the moves' weights, after a leading 0."""
-    counts: NDArray[np.int64]
-    chosen: NDArray[np.int64]
+    counts: Words
+    chosen: Words
     trail: Rows
-    """The table entries of the move played, then those of a rival."""
+    """The table entries of the move played, then those of a baseline."""
 
 
 class Walker(Protocol):
@@ -83,52 +81,31 @@ class Walker(Protocol):
         """Like `walk`, and the guide learns from how the values differ from the `expected` ones."""
 
 
-class SingleWalker:
+class ScalarWalker:
     """One walk at a time, which suits any game."""
 
     def __init__(self, task: Task, plies: int, pilot_walks: int) -> None:
-        self._task, self._guide = task, new_guide(plies, pilot_walks)
+        """It starts with equal weights, in tables as large as the pilot can fill."""
+        bits = min(max(pilot_walks.bit_length() - 2, _TABLE_BITS[0]), _TABLE_BITS[-1])
+        shape = (plies + 1, TRAITS, 2**bits + _STAGGER)
+        weights = aligned_zeros(int(np.prod(shape)) // 4).view(np.uint16).reshape(shape)
+        weights[:] = _UNIT
+        memory = np.zeros((*shape, 2), np.float32)
+        weights[:, 2, DEAD_END], memory[:, 2, DEAD_END, 0] = _UNIT / _MAX_WEIGHT, 1 / _MAX_WEIGHT - 1
+        self._task, self.guide = task, Guide(weights, memory)
 
     def walk(self, rows: Rows, starts: Starts, random: np.random.Generator, batches: int = 1) -> Floats:
-        return guided_walks(self._task, self._guide, rows, starts, random)
+        return self.learn(rows, starts, random, np.empty(0))
 
     def learn(self, rows: Rows, starts: Starts, random: np.random.Generator, expected: Floats) -> Floats:
-        return guided_walks(self._task, self._guide, rows, starts, random, expected)
-
-
-def new_guide(plies: int, pilot_walks: int) -> Guide:
-    """Equal weights, in tables as large as the pilot can fill."""
-    bits = min(max(pilot_walks.bit_length() - 2, _TABLE_BITS[0]), _TABLE_BITS[-1])
-    shape = (plies + 1, TRAITS, 2**bits + _STAGGER)
-    weights = aligned_zeros(int(np.prod(shape)) // 4).view(np.uint16).reshape(shape)
-    weights[:] = _UNIT
-    memory = np.zeros((*shape, 2), np.float32)
-    weights[:, 2, DEAD_END], memory[:, 2, DEAD_END, 0] = _UNIT / _MAX_WEIGHT, 1 / _MAX_WEIGHT - 1
-    return Guide(weights, memory)
-
-
-def guided_walks(
-    task: Task,
-    guide: Guide,
-    rows: Rows,
-    starts: Starts,
-    random: np.random.Generator,
-    expected: Floats | None = None,
-) -> Floats:
-    """The value of a walk from each start. Given their `expected` sizes, the guide learns from them."""
-    levels, most = len(guide.weights), task.game.max_moves
-    scratch = _Scratch(
-        np.zeros(max(most, MIN_NOTES), np.int64),
-        np.zeros((levels, most), np.int64),
-        np.zeros((levels, most + 1), np.int64),
-        np.zeros(levels, np.int64),
-        np.zeros(levels, np.int64),
-        np.zeros((levels, 2, TRAITS), np.int64),
-    )
-    values = np.empty(len(starts.rows))
-    expected = values[:0] if expected is None else expected
-    _guided_walks(task.root, rows, starts, expected, guide, scratch, new_state(random), values)
-    return values
+        plies, most = len(self.guide.weights), self._task.game.max_moves
+        shapes = max(most, MIN_NOTES), (plies, most), (plies, most + 1), plies, plies, (plies, 2, TRAITS)
+        scratch, values = (
+            _Scratch(*(np.zeros(shape, np.int64) for shape in shapes)),
+            np.empty(len(starts.rows)),
+        )
+        _guided_walks(self._task.root, rows, starts, expected, self.guide, scratch, new_state(random), values)
+        return values
 
 
 @kernel
@@ -151,10 +128,8 @@ def _guided_walks(
             moves, cumulative = scratch.moves[plies], scratch.cumulative[plies]
             if not retracing:
                 tables = guide.weights[plies]
-                kind, by_kind = (
-                    take_notes(position, scratch.notes),
-                    plies >= len(guide.weights) - _PLIES_BY_KIND,
-                )
+                kind = take_notes(position, scratch.notes)
+                by_kind = plies >= len(guide.weights) - _PLIES_BY_KIND
                 row = kind & tables.shape[1] - _STAGGER - 1 if by_kind else 0
                 scratch.counts[plies] = _weigh(position, tables, row, moves, scratch.notes, cumulative)
             count = scratch.counts[plies]
@@ -176,33 +151,33 @@ def _guided_walks(
             position, plies = position.play(moves[chosen]), plies - 1
         values[index] = value * count_moves(position, scratch.moves[0])
         if learning:
-            _learn(guide, scratch.trail, plies + 1, min(values[index] / expected[index] - 1, MAX_SURPRISE))
+            _learn(guide, scratch.trail, plies + 1, min(values[index] / expected[index] - 1, MAX_RESIDUAL))
 
 
 @inline
-def _entries(position: Position, move: Move, row: int, notes: MoveBuffer) -> tuple[Any, ...]:
+def _entries(position: Position, move: Move, row: int, notes: MoveBuffer) -> tuple[np.uint64, ...]:
     first, second, third, fourth = move_traits(position, move, notes)
     in_row = np.uint64(row ^ second & ROW_ENTRIES - 1)
     return np.uint64(first & 0xFFFF), in_row, np.uint64(third & 0xFFFF), np.uint64(fourth & 0xFFFF)
 
 
 @inline
-def _widen(weight: Any) -> Any:
-    return np.int64(weight)
-
-
-@inline
 def _weigh(
-    position: Position, tables: NDArray[Any], row: int, moves: MoveBuffer, notes: MoveBuffer, cumulative: Rows
+    position: Position,
+    tables: NDArray[np.uint16],
+    row: int,
+    moves: MoveBuffer,
+    notes: MoveBuffer,
+    cumulative: Rows,
 ) -> int:
     """List the moves and the running sum of their weights, and return their number."""
     for entry in range(0, ROW_ENTRIES, _ENTRIES_A_CACHE_LINE):
         prefetch(tables[1], row ^ entry)  # it arrives while the moves are listed
-    count, total = position.moves(moves), 0
+    count, total = position.moves(moves), np.int64(0)
     for index in range(count):
         first, second, third, fourth = _entries(position, moves[np.uint64(index)], row, notes)
-        weight = _widen(tables[0, first]) * _widen(tables[1, second])
-        total += weight * (_widen(tables[2, third]) * _widen(tables[3, fourth])) >> _SPARE_BITS
+        weight = np.int64(tables[0, first]) * np.int64(tables[1, second])
+        total += weight * (np.int64(tables[2, third]) * np.int64(tables[3, fourth])) >> _SPARE_BITS
         cumulative[np.uint64(index + 1)] = total
     return count
 
@@ -221,20 +196,20 @@ def _pick(cumulative: Rows, count: int, point: float) -> tuple[int, float, float
 
 
 @inline
-def _learn(guide: Guide, trail: Rows, last_ply: int, surprise: float) -> None:
-    """A walk that came out large played moves that deserve more weight than a rival drawn in their place.
+def _learn(guide: Guide, trail: Rows, last_ply: int, residual: float) -> None:
+    """A walk that came out large played moves that deserve more weight than a baseline drawn in their place.
 
     This is a stochastic gradient step on the cross-entropy between the true shares and the weights.
     """
     for plies in range(last_ply, len(trail)):
-        for trait, prior in enumerate(_PRIOR_LESSONS):
+        for trait, prior in enumerate(_PRIOR_UPDATES):
             if trail[plies, 0, trait] == trail[plies, 1, trait]:
                 continue
             for side in range(2):
                 entry = trail[plies, side, trait]
-                excess, lessons = guide.memory[plies, trait, entry, 0], guide.memory[plies, trait, entry, 1]
-                step = _RATE * (-surprise if side else surprise) / (prior + lessons)
+                excess, updates = guide.memory[plies, trait, entry, 0], guide.memory[plies, trait, entry, 1]
+                step = _RATE * (-residual if side else residual) / (prior + updates)
                 weight = min(max((1 + excess) * (1 + step), 1 / _MAX_WEIGHT), _MAX_WEIGHT)
                 guide.memory[plies, trait, entry, 0] = weight - 1
-                guide.memory[plies, trait, entry, 1] = lessons + 1
+                guide.memory[plies, trait, entry, 1] = updates + 1
                 guide.weights[plies, trait, entry] = weight * _UNIT

@@ -3,9 +3,9 @@
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from plylab.perft.estimation.guide import Floats, Starts, Walker
+from plylab.perft.estimation.guide import Starts, Walker
 from plylab.perft.estimation.strata import SizeModel, Strata, features_of
-from plylab.perft.estimation.task import PLIES_PER_CALL, Task
+from plylab.perft.estimation.task import PLIES_PER_CALL, Floats, Task
 
 _MAX_POSITIONS = 2**17
 _FIRST_STAGE = 64

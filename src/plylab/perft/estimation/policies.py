@@ -4,17 +4,14 @@ A policy writes each child's claim into `out`. All but `uct` claim a share of th
 to the child that is furthest behind its share: the thread's X = claim - n/N.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plylab.native.jit import inline, kernel
 from plylab.perft.estimation.spec import POLICIES, Tuning
+from plylab.perft.estimation.task import Floats, Records
 from plylab.perft.estimation.tree import ROOT
-
-Nodes: TypeAlias = NDArray[Any]
-Claims: TypeAlias = NDArray[np.float64]
 
 _UNIFORM, _SIZE, _LOG_SIZE, _UCT, _VARIANCE, _SOFTMAX, _SOFTMAX_DECREASING, _EXP3 = range(len(POLICIES))
 _EXP3_EXPLORATION = 0.2
@@ -32,37 +29,32 @@ class Policy(NamedTuple):
 def make_policy(name: str, tuning: Tuning) -> Policy:
     rule = POLICIES.index(name)
     cooling = tuning.cooling if rule == _SOFTMAX_DECREASING else 0
-    return Policy(
-        rule,
-        float(tuning.exploration),
-        tuning.reward == "deviation",
-        float(tuning.temperature),
-        float(cooling),
-    )
+    by_deviation = tuning.reward == "deviation"
+    return Policy(rule, float(tuning.exploration), by_deviation, float(tuning.temperature), float(cooling))
 
 
 @inline
-def _uniform(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
+def _uniform(children: Records, parent: np.void, policy: Policy, out: Floats) -> None:
     for index in range(len(children)):
         out[index] = 1 / len(children)
 
 
 @inline
-def _size(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
+def _size(children: Records, parent: np.void, policy: Policy, out: Floats) -> None:
     for index in range(len(children)):
         out[index] = children[index]["size"]
     _normalise(out)
 
 
 @inline
-def _log_size(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
+def _log_size(children: Records, parent: np.void, policy: Policy, out: Floats) -> None:
     scale = 1 / max(parent["log_size"], 1.0)
     for index in range(len(children)):
         out[index] = children[index]["log_size"] * scale
 
 
 @inline
-def _uct(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
+def _uct(children: Records, parent: np.void, policy: Policy, out: Floats) -> None:
     _log_size(children, parent, policy, out)
     log_visits = np.log(parent["visits"])
     for index in range(len(children)):
@@ -70,20 +62,20 @@ def _uct(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
 
 
 @inline
-def _variance(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
+def _variance(children: Records, parent: np.void, policy: Policy, out: Floats) -> None:
     for index in range(len(children)):
         out[index] = max(children[index]["error"], 0.0)
     _normalise(out)
 
 
 @inline
-def _softmax(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
+def _softmax(children: Records, parent: np.void, policy: Policy, out: Floats) -> None:
     finished_rounds = np.floor(np.log2(parent["visits"] / len(children)))
     _exponential_weights(children, policy, (1 + policy.cooling * finished_rounds) / policy.temperature, out)
 
 
 @inline
-def _exp3(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
+def _exp3(children: Records, parent: np.void, policy: Policy, out: Floats) -> None:
     """Auer and others' weights, on the expected sum of rewards N r, at the usual rate sqrt(log k / k N)."""
     count = len(children)
     _exponential_weights(children, policy, np.sqrt(parent["visits"] * np.log(count) / count), out)
@@ -92,7 +84,7 @@ def _exp3(children: Nodes, parent: Any, policy: Policy, out: Claims) -> None:
 
 
 @inline
-def _exponential_weights(children: Nodes, policy: Policy, sharpness: float, out: Claims) -> None:
+def _exponential_weights(children: Records, policy: Policy, sharpness: float, out: Floats) -> None:
     for index in range(len(children)):
         child = children[index]
         deviation = np.sqrt(max(child["error"], 0.0) * child["visits"])
@@ -107,7 +99,7 @@ def _exponential_weights(children: Nodes, policy: Policy, sharpness: float, out:
 
 
 @inline
-def _normalise(out: Claims) -> None:
+def _normalise(out: Floats) -> None:
     total = 0.0
     for claim in out:
         total += claim
@@ -117,7 +109,7 @@ def _normalise(out: Claims) -> None:
 
 
 @inline
-def _needs_walks(child: Any, parent_visits: int, siblings: int) -> bool:
+def _needs_walks(child: np.void, parent_visits: int, siblings: int) -> bool:
     """Whether a child has too few walks for its X to mean anything.
 
     Without a floor, the square root of an even share, `log-size` would never return to a child whose first
@@ -128,7 +120,7 @@ def _needs_walks(child: Any, parent_visits: int, siblings: int) -> bool:
 
 
 @inline
-def _choose_child(children: Nodes, parent: Any, policy: Policy, out: Claims) -> int:
+def _choose_child(children: Records, parent: np.void, policy: Policy, out: Floats) -> int:
     if policy.rule == _UNIFORM:
         _uniform(children, parent, policy, out)
     elif policy.rule == _SIZE:
@@ -150,14 +142,14 @@ def _choose_child(children: Nodes, parent: Any, policy: Policy, out: Claims) -> 
         child = children[index]
         if policy.rule != _UNIFORM and _needs_walks(child, parent["visits"], len(children)):
             return index
-        urge = out[index] - price * child["visits"]
-        if urge > highest:
-            best, highest = index, urge
+        score = out[index] - price * child["visits"]
+        if score > highest:
+            best, highest = index, score
     return best
 
 
 @kernel
-def choose_leaf(nodes: Nodes, policy: Policy, claims: Claims) -> int:
+def choose_leaf(nodes: Records, policy: Policy, claims: Floats) -> int:
     """Follow the policy from the root down. `claims` is scratch space."""
     at = ROOT
     while nodes[at]["children"]:

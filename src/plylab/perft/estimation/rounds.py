@@ -5,17 +5,15 @@ unbiased. Its weight is its number of walks, which is settled before it starts, 
 No walk is wasted: one below a leaf that is split later has already counted in its own round.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from plylab.intervals import Mean
 from plylab.native.jit import kernel
-from plylab.perft.estimation.policies import Claims, Nodes, Policy, choose_leaf, make_policy
+from plylab.native.memory import Words
+from plylab.perft.estimation.policies import Policy, choose_leaf, make_policy
 from plylab.perft.estimation.result import MoveEstimate, Tally, pool
 from plylab.perft.estimation.spec import MIN_WALKS, Tuning
-from plylab.perft.estimation.task import PLIES_PER_CALL, Task
+from plylab.perft.estimation.task import PLIES_PER_CALL, Floats, Indices, Records, Task
 from plylab.perft.estimation.tree import (
     MAX_NODES,
     MIN_VISITS,
@@ -83,7 +81,7 @@ def _next_size(task: Task, done: int, leaves: int, growth: float) -> int:
     return left if left < 2 * size else size
 
 
-def _chances(leaves: Nodes, tuned: bool) -> NDArray[np.float64]:
+def _chances(leaves: Records, tuned: bool) -> Floats:
     """Michel Van den Bergh's weights: the variance is least if a leaf's chance is as its root mean square.
 
     Drawing a move at each stored node in proportion to the sum below it comes to the same.
@@ -95,11 +93,11 @@ def _chances(leaves: Nodes, tuned: bool) -> NDArray[np.float64]:
     return _EVEN_SHARE * even + (1 - _EVEN_SHARE) * weights / weights.sum()
 
 
-def _root_mean_square(leaves: Nodes) -> NDArray[np.float64]:
+def _root_mean_square(leaves: Records) -> Floats:
     return np.sqrt(leaves["squares"] / np.maximum(leaves["visits"], 1))
 
 
-def _plan(task: Task, tree: Tree, policy: Policy, walks: int) -> NDArray[np.int64]:
+def _plan(task: Task, tree: Tree, policy: Policy, walks: int) -> Words:
     """Each leaf's walks in the next round: the policy gives them out, but learns nothing meanwhile."""
     leaves, nodes = leaves_of(tree), tree.nodes[: tree.used[0]].copy()
     known = nodes[leaves]
@@ -114,24 +112,24 @@ def _plan(task: Task, tree: Tree, policy: Policy, walks: int) -> NDArray[np.int6
 
 
 @kernel
-def _restart(nodes: Nodes, leaves: NDArray[np.intp], sizes: NDArray[Any], variances: NDArray[Any]) -> None:
+def _restart(nodes: Records, leaves: Indices, sizes: Floats, variances: Floats) -> None:
     for index, leaf in enumerate(leaves):
         revise(nodes, leaf, MIN_VISITS, sizes[index], variances[index] / MIN_VISITS)
 
 
 @kernel
-def _give_out(nodes: Nodes, policy: Policy, walks: int, claims: Claims) -> None:
+def _give_out(nodes: Records, policy: Policy, walks: int, claims: Floats) -> None:
     for _ in range(walks):
         leaf = choose_leaf(nodes, policy, claims)
         visits = nodes[leaf]["visits"]
         revise(nodes, leaf, visits + 1, nodes[leaf]["size"], nodes[leaf]["error"] * visits / (visits + 1))
 
 
-def _walk(task: Task, tree: Tree, leaves: NDArray[np.intp], counts: NDArray[Any], done: int) -> NDArray[Any]:
+def _walk(task: Task, tree: Tree, leaves: Indices, counts: Words, done: int) -> Records:
     """The `SUMS` of `counts` walks from each leaf, after `done` walks in all."""
     ends, step = np.cumsum(counts), PLIES_PER_CALL // task.depth
 
-    def walk_slice(start: int) -> tuple[slice, NDArray[Any]]:
+    def walk_slice(start: int) -> tuple[slice, Records]:
         first, last = np.searchsorted(ends, [start + 1, start + step])
         part = slice(first, last + 1)
         within = np.minimum(ends[part], start + step) - np.maximum(ends[part] - counts[part], start)
@@ -148,9 +146,7 @@ def _walk(task: Task, tree: Tree, leaves: NDArray[np.intp], counts: NDArray[Any]
     return sums
 
 
-def _tally_by_chance(
-    tree: Tree, leaves: NDArray[np.intp], sums: NDArray[Any], chances: NDArray[np.float64]
-) -> Tally:
+def _tally_by_chance(tree: Tree, leaves: Indices, sums: Records, chances: Floats) -> Tally:
     """Importance sampling: each walk, divided by the chance of its leaf, estimates the whole tree."""
     walks = int(sums["visits"].sum())
 

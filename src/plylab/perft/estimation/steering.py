@@ -4,10 +4,9 @@ A leaf whose first walks happen to be low then gets few more, and stays low, whi
 corrected. That is a downward bias in every leaf, and the biases add up. `rounds` is the form without it.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plylab.games.protocol import MoveBuffer, Position
 from plylab.native.jit import kernel
@@ -15,7 +14,7 @@ from plylab.native.random import advance, mix
 from plylab.perft.estimation.policies import Policy, choose_leaf, make_policy
 from plylab.perft.estimation.result import Tally
 from plylab.perft.estimation.spec import MAX_WALKS, Tuning
-from plylab.perft.estimation.task import PLIES_PER_CALL, Task, new_state
+from plylab.perft.estimation.task import PLIES_PER_CALL, Floats, Task, new_state
 from plylab.perft.estimation.tree import (
     MAX_NODES,
     MIN_VISITS,
@@ -65,7 +64,7 @@ def _steer(
     limits: _Limits,
     state: int,
     moves: MoveBuffer,
-    claims: NDArray[Any],
+    claims: Floats,
 ) -> int:
     """Play walks until it is time to pause or the tree's arrays are full, and return their number."""
     nodes, done = tree.nodes, 0

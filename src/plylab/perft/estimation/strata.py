@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plylab.games.hooks import size_features
 from plylab.games.protocol import MoveBuffer, Position
 from plylab.native.jit import kernel
-from plylab.perft.estimation.guide import Floats
-from plylab.perft.estimation.task import Task
+from plylab.native.memory import Words
+from plylab.perft.estimation.task import Floats, Indices, Task
 from plylab.perft.estimation.walks import walk_from_each
 from plylab.perft.frontier import Frontier
 from plylab.perft.rows import Rows, load_position
@@ -21,7 +20,7 @@ _MAX_PATHS = 2**62
 _CHUNK_ROWS = 2**13
 _RIDGE = 3.0
 """In walks. It holds the coefficient of a feature near 0 until the walks say otherwise."""
-_MAX_SURPRISE = 3.0
+_MAX_RESIDUAL = 3.0
 _MIN_SHARE = 0.02
 """No position is predicted to be smaller than this share of the average, so that all stay within reach."""
 
@@ -32,9 +31,9 @@ class Strata:
 
     ply: int
     rows: Rows
-    paths: NDArray[np.int64]
-    root_moves: NDArray[np.intp]
-    branching: NDArray[np.int64]
+    paths: Words
+    root_moves: Indices
+    branching: Words
     """Each position's number of moves. Finished games are left out."""
 
     def next_ply_by_move(self, root_moves: int) -> list[int]:
@@ -98,11 +97,11 @@ class SizeModel:
         chunks = (rows[first : first + _CHUNK_ROWS] for first in range(0, len(rows), _CHUNK_ROWS))
         return np.concatenate([self.predict(features_of(task, chunk)) for chunk in chunks])
 
-    def improve(self, features: Floats, starts: NDArray[np.intp], ratios: Floats) -> None:
+    def improve(self, features: Floats, starts: Indices, ratios: Floats) -> None:
         """One step of Fisher scoring, from walks that began at `starts` and their values over the guesses."""
         walks = np.bincount(starts, minlength=len(features))
-        surprises = np.bincount(starts, np.minimum(ratios - 1, _MAX_SURPRISE), len(features))
+        residuals = np.bincount(starts, np.minimum(ratios - 1, _MAX_RESIDUAL), len(features))
         seen = walks > 0
         design = np.column_stack([np.ones(seen.sum()), features[seen] - self._centre])
         information = design.T @ (design * walks[seen, None]) + _RIDGE * np.eye(design.shape[1])
-        self._coefficients += np.linalg.solve(information, design.T @ surprises[seen])
+        self._coefficients += np.linalg.solve(information, design.T @ residuals[seen])

@@ -4,14 +4,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from plylab.games.protocol import Game, MoveBuffer
+from plylab.games.protocol import Game, MoveBuffer, Position
 from plylab.native.stopwatch import Stopwatch
 from plylab.seeds import derive_seed
 
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Records: TypeAlias = NDArray[np.void]
 Given = TypeVar("Given")
 Done = TypeVar("Done")
 
@@ -23,7 +27,7 @@ PLIES_PER_CALL = 2**21
 @dataclass(frozen=True)
 class Task:
     game: Game
-    root: Any
+    root: Position
     depth: int
     walks: int | None
     """The budget is these walks, or else `seconds` of CPU time."""

@@ -1,17 +1,17 @@
 """The stored tree: the first plies, with what the walks below each node have shown."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plylab.games.protocol import MoveBuffer, Position
 from plylab.intervals import Mean, joint_freedom
 from plylab.native.jit import inline, kernel
+from plylab.native.memory import Words
 from plylab.perft.estimation.result import MoveEstimate, Tally
-from plylab.perft.estimation.task import Task
+from plylab.perft.estimation.task import Floats, Indices, Records, Task
 from plylab.perft.estimation.walks import SUMS
-from plylab.perft.rows import load_position, store_position
+from plylab.perft.rows import Rows, load_position, store_position
 
 ROOT = 0
 MAX_NODES = 2**21
@@ -36,9 +36,9 @@ _NODE = np.dtype(
 class Tree(NamedTuple):
     """Arrays with room to spare. The first `used[0]` entries are the tree."""
 
-    nodes: NDArray[Any]
-    rows: NDArray[np.int64]
-    used: NDArray[np.int64]
+    nodes: Records
+    rows: Rows
+    used: Words
 
 
 def new_tree(task: Task) -> Tree:
@@ -80,7 +80,7 @@ def split(root: Position, tree: Tree, leaf: int, moves: MoveBuffer) -> int:
 
 
 @inline
-def revise(nodes: NDArray[Any], leaf: int, visits: int, size: float, error: float) -> None:
+def revise(nodes: Records, leaf: int, visits: int, size: float, error: float) -> None:
     """Give a leaf new figures, and pass the changes up to the root."""
     node = nodes[leaf]
     more_visits, more_size, more_error = visits - node["visits"], size - node["size"], error - node["error"]
@@ -96,17 +96,17 @@ def revise(nodes: NDArray[Any], leaf: int, visits: int, size: float, error: floa
 
 
 @inline
-def variance_of(visits: Any, total: Any, squares: Any) -> Any:
+def variance_of(visits: Words | int, total: Floats | float, squares: Floats | float) -> Floats:
     """The variance of one walk. It takes numbers or arrays."""
     return np.maximum(squares - total * total / visits, 0.0) / (visits - 1)
 
 
-def leaves_of(tree: Tree) -> NDArray[np.intp]:
+def leaves_of(tree: Tree) -> Indices:
     return np.flatnonzero(tree.nodes["children"][: tree.used[0]] == 0)
 
 
-def sum_by_root_move(tree: Tree, leaves: NDArray[np.intp], values: Any) -> NDArray[Any]:
-    return np.bincount(tree.nodes["root_move"][leaves], values, tree.nodes["children"][ROOT])
+def sum_by_root_move(tree: Tree, leaves: Indices, values: Floats) -> Floats:
+    return np.bincount(tree.nodes["root_move"][leaves], values, tree.nodes["children"][ROOT]).astype(float)
 
 
 def make_tally(tree: Tree, total: Mean, moves: list[MoveEstimate], walks: int, largest: float) -> Tally:
@@ -114,7 +114,7 @@ def make_tally(tree: Tree, total: Mean, moves: list[MoveEstimate], walks: int, l
     return Tally(total, moves, walks, largest, len(plies), int(plies[ROOT] - plies.min()))
 
 
-def tally_by_leaf(tree: Tree, leaves: NDArray[np.intp], sums: NDArray[Any]) -> Tally:
+def tally_by_leaf(tree: Tree, leaves: Indices, sums: Records) -> Tally:
     """Stratified sampling: each leaf is estimated by the mean of its own walks."""
     visits = sums["visits"]
     errors = variance_of(visits, sums["total"], sums["squares"]) / visits

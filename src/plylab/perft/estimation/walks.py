@@ -3,17 +3,15 @@
 Each sequence is played with a chance of one over that product, so the product's mean is their number.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from plylab.games.hooks import count_moves, draw_move
 from plylab.games.protocol import MoveBuffer, Position
 from plylab.native.jit import inline, kernel
+from plylab.native.memory import Words
 from plylab.native.random import advance, mix
-from plylab.perft.estimation.task import Task, new_state
-from plylab.perft.rows import load_position
+from plylab.perft.estimation.task import Records, Task, new_state
+from plylab.perft.rows import Rows, load_position
 
 SUMS = np.dtype([("visits", np.int64), ("total", float), ("squares", float), ("largest", float)])
 """The values of the walks from one position, summed up."""
@@ -34,7 +32,7 @@ def walk(position: Position, plies: int, state: int, moves: MoveBuffer) -> float
 
 
 @inline
-def add_walk(sums: Any, value: float) -> None:
+def add_walk(sums: np.void, value: float) -> None:
     sums["visits"] += 1
     sums["total"] += value
     sums["squares"] += value * value
@@ -42,24 +40,24 @@ def add_walk(sums: Any, value: float) -> None:
 
 
 def walk_from_each(
-    task: Task, rows: NDArray[np.int64], plies: Any, counts: Any, random: np.random.Generator
-) -> NDArray[Any]:
+    task: Task, rows: Rows, plies: Words | int, counts: Words | int, random: np.random.Generator
+) -> Records:
     """The `SUMS` of `counts` walks of `plies` from each stored position. Either may be one number for all."""
     sums = np.zeros(len(rows), SUMS)
-    plies, counts = (np.broadcast_to(given, len(rows)).astype(np.int64) for given in (plies, counts))
-    _walk_from_each(task.root, rows, plies, counts, new_state(random), task.move_buffer(), sums)
+    depths, repeats = (np.broadcast_to(given, len(rows)).astype(np.int64) for given in (plies, counts))
+    _walk_from_each(task.root, rows, depths, repeats, new_state(random), task.move_buffer(), sums)
     return sums
 
 
 @kernel
 def _walk_from_each(
     root: Position,
-    rows: NDArray[np.int64],
-    plies: NDArray[np.int64],
-    counts: NDArray[np.int64],
+    rows: Rows,
+    plies: Words,
+    counts: Words,
     state: int,
     moves: MoveBuffer,
-    sums: NDArray[Any],
+    sums: Records,
 ) -> None:
     for index in range(len(rows)):
         position = load_position(root, rows, index)

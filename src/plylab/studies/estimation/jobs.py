@@ -10,9 +10,9 @@ from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.estimation.extrapolation import extrapolate
 from plylab.perft.estimation.result import PerftEstimate, pool
 from plylab.perft.estimation.spec import Tuning
-from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.seeds import derive_seed
+from plylab.studies.perft.published import CHESS_PERFT
 from plylab.studies.rows import grouped
 
 _KEY = ("question", "case", "depth", "method", "split", "unbiased", "threshold", "budget")

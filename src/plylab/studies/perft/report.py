@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from plylab.perft import published
 from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal
 from plylab.pipeline.report.prose import capital, code, listing, number
 from plylab.pipeline.report.style import BLUE, ORANGE, new_figure, whole_ticks
+from plylab.studies.perft import published
 from plylab.studies.perft.settings import START, PerftStudy
 
 TITLE = "Exact perft"

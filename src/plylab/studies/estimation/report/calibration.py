@@ -5,11 +5,11 @@ import pandas as pd
 from scipy.special import bdtr, ndtri
 
 from plylab.intervals import mean_of
-from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import code, listing
 from plylab.pipeline.report.style import GREY, legend_beside, new_figure
 from plylab.studies.estimation.report.common import ARM, arm_name
+from plylab.studies.perft.published import CHESS_PERFT
 
 _ENOUGH_RUNS = 100
 

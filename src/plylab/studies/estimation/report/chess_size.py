@@ -4,13 +4,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from plylab.perft.published import CHESS_DIVIDE_12, CHESS_DIVIDE_12_SOURCE, CHESS_PERFT, CHESS_PERFT_SOURCE
 from plylab.pipeline.report.answers import Answer, Frames, Section, check_estimate, select
 from plylab.pipeline.report.prose import number, plus_minus, scientific
 from plylab.pipeline.report.style import BLUE, GREY, new_figure
 from plylab.studies.estimation.published import CHALLENGE_PERFT, CHALLENGE_SOURCE, CHESS_ESTIMATES
 from plylab.studies.estimation.report.common import DIVIDE_DEPTH, check_furthest, unsigned_percent
 from plylab.studies.estimation.report.sizes import METHOD, Run, known_cases, table_row, tail_warning
+from plylab.studies.perft.published import (
+    CHESS_DIVIDE_12,
+    CHESS_DIVIDE_12_SOURCE,
+    CHESS_PERFT,
+    CHESS_PERFT_SOURCE,
+)
 
 _WALKS_TO_CHECK_MOVES = 50_000
 """With fewer, a move's standard error rests on so few batches that the check would raise false alarms."""

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from plylab.intervals import Mean
-from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.report.answers import Section, check_estimate
 from plylab.pipeline.report.prose import number
+from plylab.studies.perft.published import CHESS_PERFT
 
 ARM = ["method", "split", "unbiased"]
 DIVIDE_DEPTH = 12

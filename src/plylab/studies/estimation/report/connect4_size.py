@@ -3,12 +3,12 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from plylab.perft.published import CONNECT4_PERFT, CONNECT4_PERFT_SOURCE
 from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import plus_minus
 from plylab.pipeline.report.style import BLUE, GREY, ORANGE, new_figure
 from plylab.studies.estimation.report.common import check_furthest
 from plylab.studies.estimation.report.sizes import HEAVY_TAIL, METHOD, known_cases, table_row, tail_warning
+from plylab.studies.perft.published import CONNECT4_PERFT, CONNECT4_PERFT_SOURCE
 
 
 def answers(tables: Frames) -> Section:

@@ -5,11 +5,11 @@ from matplotlib.figure import Figure
 
 from plylab.intervals import Mean, mean_of
 from plylab.perft.estimation.spec import is_biased
-from plylab.perft.published import CHESS_PERFT, CHESS_PERFT_SOURCE
 from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import code, number
 from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, legend_beside, new_figure
 from plylab.studies.estimation.report.common import ARM, arm_name, check_furthest, costs_of, errors_of
+from plylab.studies.perft.published import CHESS_PERFT, CHESS_PERFT_SOURCE
 
 _COMPARISONS = ("methods", "splitting", "convergence", "calibration")
 

@@ -3,7 +3,6 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import scientific
 from plylab.pipeline.report.style import BLUE, GREEN, MARKERS, ORANGE, decimal_ticks, new_figure
@@ -11,6 +10,7 @@ from plylab.studies.estimation.published import CHESS_EXTRAPOLATIONS, CHESS_EXTR
 from plylab.studies.estimation.report.chess_size import chess_sizes
 from plylab.studies.estimation.report.common import signed_percent, unsigned_percent
 from plylab.studies.estimation.report.sizes import Run
+from plylab.studies.perft.published import CHESS_PERFT
 
 _FORMS = {False: ("one polynomial", ORANGE), True: ("odd and even apart", BLUE)}
 _SHOWN_CUTOFF = 12

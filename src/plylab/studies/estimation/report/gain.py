@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from scipy.special import chdtri
 
 from plylab.intervals import Mean, average, mean_of
-from plylab.perft.published import CHESS_DIVIDE_12, CHESS_PERFT, CHESS_PERFT_SOURCE
 from plylab.pipeline.report.answers import Answer, Frames, Section, check_estimate, select
 from plylab.pipeline.report.prose import listing, number, with_ends
 from plylab.pipeline.report.style import BLUE, GREY, ORANGE, new_figure
 from plylab.studies.estimation.report.common import DIVIDE_DEPTH, costs_of, unsigned_percent
+from plylab.studies.perft.published import CHESS_DIVIDE_12, CHESS_PERFT, CHESS_PERFT_SOURCE
 
 _NAMES = {"start": "the start position", "kiwipete": "Kiwipete", "endgame": "a rook endgame"}
 

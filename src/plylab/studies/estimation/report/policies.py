@@ -6,13 +6,13 @@ from matplotlib.axes import Axes
 
 from plylab.intervals import Mean, mean_of
 from plylab.perft.estimation.spec import POLICIES
-from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.report.answers import Answer, Check, Frames, Section, select
 from plylab.pipeline.report.marks import write_beside
 from plylab.pipeline.report.prose import code, code_listing, number
 from plylab.pipeline.report.style import BLUE, GREY, MARKERS, new_figure
 from plylab.studies.estimation.published import SHAWUL_DEPTH, SHAWUL_POLICIES, SHAWUL_SOURCE, SHAWUL_VISITS
 from plylab.studies.estimation.report.common import errors_of, percent, unsigned_percent
+from plylab.studies.perft.published import CHESS_PERFT
 
 _WALKS_TO_COMPARE_VISITS = 10**6
 _VISIT_TOLERANCE = 0.08

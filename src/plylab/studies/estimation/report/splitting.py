@@ -5,12 +5,12 @@ from matplotlib.figure import Figure
 
 from plylab.intervals import Mean, average, mean_of
 from plylab.perft.estimation.spec import Tuning
-from plylab.perft.published import CHESS_PERFT
 from plylab.pipeline.report.answers import Answer, Frames, Section, select
 from plylab.pipeline.report.prose import code, code_listing, listing
 from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, new_figure
 from plylab.studies.estimation.published import SHAWUL_DEPTH, SHAWUL_SPLIT_TOTALS
 from plylab.studies.estimation.report.common import errors_of, percent, unsigned_percent
+from plylab.studies.perft.published import CHESS_PERFT
 
 Curves = dict[str, dict[int, Mean]]
 """The bias by policy and budget."""

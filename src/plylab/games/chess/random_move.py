@@ -1,5 +1,6 @@
-"""Draws one legal move without listing the others, whose loops would mostly mispredict their ends.
+"""The move generator for random playouts: it picks one legal move without listing the others.
 
+The loops that list moves mostly mispredict their ends, so a plain walk takes longer with them.
 Moves are kept in sets of three words: the number in earlier sets, the targets, and the rest of the move.
 """
 
@@ -23,7 +24,7 @@ from plylab.native.jit import inline
 
 
 @inline
-def draw_legal_move(board: Rules, bits: int, sets: MoveBuffer) -> tuple[int, Move]:
+def random_legal_move(board: Rules, bits: int, sets: MoveBuffer) -> tuple[int, Move]:
     """The number of legal moves, and one of them if there is any."""
     mine = board.mine
     if board.en_passant | board.pawns & mine & RANK_7:  # rare, and they do not fit the sets

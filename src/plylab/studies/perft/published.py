@@ -100,5 +100,3 @@ CONNECT4_POSITIONS = {
     16: 394_591_391,
 }
 """Distinct positions by ply, on the standard board."""
-
-POSITIONS_BY_GAME = {"chess": CHESS_POSITIONS, "connect4": CONNECT4_POSITIONS}

@@ -1,4 +1,6 @@
-"""The rules for a vector of positions at once, as `perft/estimation/abreast.py` asks for them.
+"""The move generator for a SIMD batch: eight positions at once, with no table and no move list.
+
+It serves the estimator `best` alone, which takes several times as long to reach a given error without it.
 
 A group of moves is one piece's, or some of the pawns'. Its code is:
 
@@ -12,20 +14,20 @@ Here `en_passant` may name a pawn that is pinned, and the two counters are not k
 from typing import NamedTuple
 
 from plylab.games.chess.attacks import RANK_1, RANK_3, RANK_8
-from plylab.games.chess.floods import (
+from plylab.games.chess.fills import (
     RIGHT,
     UP,
     UP_LEFT,
     UP_RIGHT,
-    around,
-    beside,
-    both_ways,
-    diagonals,
-    leaps,
-    slide,
+    bishop_attacks,
+    east_and_west,
+    king_attacks,
+    knight_attacks,
+    line_attacks,
+    ray_attacks,
+    rook_attacks,
     span,
     step,
-    straights,
 )
 from plylab.games.chess.moves import (
     BISHOP,
@@ -39,6 +41,7 @@ from plylab.games.chess.moves import (
     SPECIAL,
     Piece,
 )
+from plylab.games.hooks import GROUP_ROWS
 from plylab.native.jit import inline
 from plylab.native.vectors import (
     Vector,
@@ -55,7 +58,6 @@ from plylab.native.vectors import (
     where,
 )
 
-_GROUP_ROWS = 6
 _KIND_SHIFT, _SEEN_BY_SLIDER, _SEEN_BY_KING = 8, 1 << 7, 1 << 6
 _OPENING_PAWN = 6
 """A kind that `moves` leaves free, for pawns that step out of the way of a bishop or queen."""
@@ -113,20 +115,25 @@ def list_groups(lanes: Vectors, out: Vectors) -> int:
     """Write the groups of legal moves, and return their number."""
     board = _load_boards(lanes)
     limits, empty, king = _limits_of(board), ~(board.mine | board.theirs), board.kings & board.theirs
-    checks = _Checks(step(beside(king), -UP), leaps(king), diagonals(king, empty), straights(king, empty))
+    checks = _Checks(
+        step(east_and_west(king), -UP),
+        knight_attacks(king),
+        bishop_attacks(king, empty),
+        rook_attacks(king, empty),
+    )
     count, my_diagonals = 0, spread(0)
     for piece in range(KNIGHT, KING):
         pieces, checking = board.mine & _pieces(board, piece), _checks_by(checks, piece)
         while any_set(pieces):
             origin = lowest_bits(pieces)
-            targets = leaps(origin & limits.free) if piece == KNIGHT else spread(0)
+            targets = knight_attacks(origin & limits.free) if piece == KNIGHT else spread(0)
             if piece in (BISHOP, QUEEN):
-                targets = both_ways(origin & limits.free_up_left, empty, UP_LEFT)
-                targets |= both_ways(origin & limits.free_up_right, empty, UP_RIGHT)
+                targets = line_attacks(origin & limits.free_up_left, empty, UP_LEFT)
+                targets |= line_attacks(origin & limits.free_up_right, empty, UP_RIGHT)
                 my_diagonals |= targets
             if piece in (ROOK, QUEEN):
-                targets |= both_ways(origin & limits.free_right, empty, RIGHT)
-                targets |= both_ways(origin & limits.free_up, empty, UP)
+                targets |= line_attacks(origin & limits.free_right, empty, RIGHT)
+                targets |= line_attacks(origin & limits.free_up, empty, UP)
             code = _code(piece, origin) | where(origin & limits.their_lines, _SEEN_BY_SLIDER, 0)
             code |= where(origin & (checks.diagonal | checks.straight), _SEEN_BY_KING, 0)
             count = _add(board, out, count, code, targets & limits.allowed, checking)
@@ -152,7 +159,7 @@ def play_groups(lanes: Vectors, code: Vector, target: Vector) -> None:
         target = where(kind ^ CASTLING, target, king_lands)
         castled_rook = where(kind ^ CASTLING, 0, rook_lands)
     kept, piece = ~(origin | taken), shifted(1, kind & 7)
-    capturers = beside(step(passed, UP)) & board.pawns & board.theirs
+    capturers = east_and_west(step(passed, UP)) & board.pawns & board.theirs
     after = _Boards(
         board.theirs & kept,
         board.mine & kept | target | castled_rook,
@@ -199,17 +206,17 @@ def _limits_of(board: _Boards) -> _Limits:
     rank, file = _line(board, board.straight, RIGHT), _line(board, board.straight, UP)
     falling, rising = _line(board, board.diagonal, UP_LEFT), _line(board, board.diagonal, UP_RIGHT)
     between = rank.between | file.between | falling.between | rising.between
-    checkers = (leaps(king) & board.knights | step(beside(king), UP) & board.pawns) & theirs
+    checkers = (knight_attacks(king) & board.knights | step(east_and_west(king), UP) & board.pawns) & theirs
     checkers |= rank.checkers | file.checkers | falling.checkers | rising.checkers
     answers = where(checkers ^ lowest_bits(checkers), 0, checkers | between & ~(mine | theirs))
     lines = rank.attacks | file.attacks | falling.attacks | rising.attacks
-    guarded = leaps(board.knights & theirs) | step(beside(board.pawns & theirs), -UP)
+    guarded = knight_attacks(board.knights & theirs) | step(east_and_west(board.pawns & theirs), -UP)
     free = mine & ~between
     return _Limits(
         checkers,
         where(checkers, answers, ~mine),
         lines,
-        lines | guarded | around(board.kings & theirs),
+        lines | guarded | king_attacks(board.kings & theirs),
         free,
         free | rank.between,
         free | file.between,
@@ -221,8 +228,8 @@ def _limits_of(board: _Boards) -> _Limits:
 @inline
 def _line(board: _Boards, sliders: Vector, direction: int) -> _Line:
     empty, king, sliders = ~(board.mine | board.theirs), board.kings & board.mine, sliders & board.theirs
-    forth, back = slide(sliders, empty, direction), slide(sliders, empty, -direction)
-    ahead, behind = slide(king, empty, direction), slide(king, empty, -direction)
+    forth, back = ray_attacks(sliders, empty, direction), ray_attacks(sliders, empty, -direction)
+    ahead, behind = ray_attacks(king, empty, direction), ray_attacks(king, empty, -direction)
     past_king = step(forth & king, direction) | step(back & king, -direction)
     return _Line(forth | back | past_king, (ahead | behind) & sliders, ahead & back | behind & forth)
 
@@ -235,7 +242,7 @@ def _code(kind: int, origin: Vector) -> Vector:
 @inline
 def _add(board: _Boards, out: Vectors, count: int, code: Vector, targets: Vector, checking: Vector) -> int:
     """The classes are checks, and captures of a queen, of another piece and of a pawn."""
-    row, victims = count * _GROUP_ROWS, targets & ~checking & board.theirs
+    row, victims = count * GROUP_ROWS, targets & ~checking & board.theirs
     queens = board.diagonal & board.straight
     store(out, row, code)
     store(out, row + 1, targets & checking)
@@ -276,7 +283,7 @@ def _add_en_passant(board: _Boards, limits: _Limits, checks: _Checks, out: Vecto
     while any_set(capturers):
         origin, victim, king = lowest_bits(capturers), step(target, -UP), board.kings & board.mine
         empty = (~(board.mine | board.theirs) | origin | victim) & ~target
-        dangers = diagonals(king, empty) & board.diagonal | straights(king, empty) & board.straight
+        dangers = bishop_attacks(king, empty) & board.diagonal | rook_attacks(king, empty) & board.straight
         dangers |= limits.checkers & (board.pawns | board.knights) & ~victim
         legal = where(dangers & board.theirs, 0, where(origin, target, 0))
         count = _add(board, out, count, _code(EN_PASSANT, origin), legal, checks.pawn)
@@ -287,7 +294,9 @@ def _add_en_passant(board: _Boards, limits: _Limits, checks: _Checks, out: Vecto
 @inline
 def _add_king(board: _Boards, limits: _Limits, out: Vectors, count: int) -> int:
     king, nowhere = board.kings & board.mine, spread(0)
-    count = _add(board, out, count, _code(KING, king), around(king) & ~board.mine & ~limits.attacked, nowhere)
+    count = _add(
+        board, out, count, _code(KING, king), king_attacks(king) & ~board.mine & ~limits.attacked, nowhere
+    )
     # A rook that shields the king along the back rank, as it can in Chess960, must stay.
     rooks, castles = where(limits.checkers, 0, board.castling & RANK_1 & limits.free), nowhere
     while any_set(rooks):

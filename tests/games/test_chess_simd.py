@@ -7,7 +7,7 @@ import pytest
 
 from plylab.games.chess.fen import START_FEN
 from plylab.games.chess.game import Chess
-from plylab.games.groups import GROUP_ROWS, MAX_GROUPS
+from plylab.games.hooks import GROUP_ROWS, MAX_GROUPS
 from plylab.native.jit import kernel
 from plylab.native.vectors import LANES, load
 from plylab.studies.estimation.settings import POSITIONS
@@ -30,12 +30,12 @@ FENS = [
 
 @kernel
 def _list(like, lanes, groups):
-    return like.list_abreast(lanes, groups)
+    return like.simd_moves(lanes, groups)
 
 
 @kernel
 def _play(like, lanes, moves):
-    like.play_abreast(lanes, load(moves, 0), load(moves, 1))
+    like.simd_play(lanes, load(moves, 0), load(moves, 1))
 
 
 def moves_by_lane(like, lanes):

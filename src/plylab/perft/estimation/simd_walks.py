@@ -1,15 +1,16 @@
-"""Guided walks abreast: a vector of walks advances ply by ply, for games that can list their moves so.
+"""Guided walks in SIMD batches: a walk in each lane, for games that have `simd_moves` and `simd_play`.
 
 The game lists moves in groups, such as one piece's, as the bits of a few words. A cell is a word's bits of
 one weight, so it is weighed by one popcount. As for single walks, any positive weights leave no bias.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from plylab.games.groups import CLASSES, GROUP_ROWS, MAX_GROUPS
+from plylab.games.hooks import CLASSES, GROUP_ROWS, MAX_GROUPS, simd_moves, simd_play
+from plylab.games.protocol import Position
 from plylab.native.bits import word, wrapping_multiply
 from plylab.native.jit import inline, kernel
 from plylab.native.memory import aligned_zeros
@@ -32,8 +33,8 @@ from plylab.native.vectors import (
     times_ratio,
     where,
 )
-from plylab.perft.estimation.guide import MAX_SURPRISE, Floats, Starts
-from plylab.perft.estimation.task import Task
+from plylab.perft.estimation.guide import MAX_RESIDUAL, Starts
+from plylab.perft.estimation.task import Floats, Task
 from plylab.perft.estimation.zones import CELLS, KIND_SHIFT, SLOTS, TRAIL_ROWS, Tables, Weights
 from plylab.perft.rows import Rows
 
@@ -51,7 +52,7 @@ class _Scratch(NamedTuple):
     before: Vectors
     """For each cell of each group, the weight of all moves in earlier cells."""
     points: Vectors
-    """By ply. Each is uniform on [0, 1), in 2^-64ths, and picks a move. The last row picks rivals."""
+    """By ply. Each is uniform on [0, 1), in 2^-64ths, and picks a move. The last row picks baselines."""
     results: Vectors
 
 
@@ -62,7 +63,7 @@ class _Pick(NamedTuple):
     weight: Vector
 
 
-class AbreastWalker:
+class SimdWalker:
     """A `guide.Walker`."""
 
     def __init__(self, task: Task, plies: int, _pilot_walks: int) -> None:
@@ -74,14 +75,14 @@ class AbreastWalker:
     def learn(self, rows: Rows, starts: Starts, random: np.random.Generator, expected: Floats) -> Floats:
         trail = _vectors(math.ceil(len(expected) / LANES) * (self._plies - 1) * TRAIL_ROWS)
         values = self._walk(rows, starts, random, 1, trail)
-        self.weights.learn(trail, np.minimum(values / expected - 1, MAX_SURPRISE))
+        self.weights.learn(trail, np.minimum(values / expected - 1, MAX_RESIDUAL))
         return values
 
     def _walk(
         self, rows: Rows, starts: Starts, random: np.random.Generator, batches: int, trail: Vectors
     ) -> Floats:
         """A start's point picks the first move. At each later ply, the points of a batch's walks are a stride
-        apart, from a random offset (a Kronecker sequence). So each is uniform, yet neighbours play apart."""
+        apart, from a random offset (a Kronecker sequence). So each is uniform, yet adjacent walks diverge."""
         sizes = len(self._root), MAX_GROUPS * GROUP_ROWS, MAX_GROUPS * CELLS + 1, self._plies, 1
         scratch, values = _Scratch(*map(_vectors, sizes)), np.empty(len(starts.rows))
         for batch in range(batches):
@@ -97,7 +98,7 @@ def _vectors(count: int) -> Vectors:
 
 @kernel
 def _walk_batch(
-    root: Any,
+    root: Position,
     rows: Rows,
     starts: Starts,
     batch: int,
@@ -118,7 +119,7 @@ def _walk_batch(
             points[0, lane] = np.int64(min(max(starts.points[index] * 2.0**53, 0.0), 2.0**53 - 1)) << 11
         value = spread(_ONE)
         for ply in range(last_ply + 1):
-            count = root.list_abreast(lanes, groups)
+            count = simd_moves(root, lanes, groups)
             if ply == last_ply:
                 break
             total, point = _weigh(tables, ply, scratch, count), load(points, ply)
@@ -127,9 +128,9 @@ def _walk_batch(
             value = times_ratio(value, total, pick.weight)
             if len(trail):
                 elsewhere = bytes_swapped(point + load(points, last_ply))
-                rival = _pick(tables, ply, scratch, count, total, elsewhere)
-                noted = _note(trail, _note(trail, noted, pick), rival)
-            root.play_abreast(lanes, pick.code, pick.target)
+                baseline = _pick(tables, ply, scratch, count, total, elsewhere)
+                noted = _note(trail, _note(trail, noted, pick), baseline)
+            simd_play(root, lanes, pick.code, pick.target)
         store(results, 0, times_ratio(value, _count_moves(groups, count), 1))
         for lane in range(LANES):
             if first + lane * batches < len(values):

@@ -1,7 +1,7 @@
 """The geometry of `attacks`, for a vector of bitboards at once.
 
-Lanes cannot cheaply use tables, so a slider's attacks are flooded over the empty squares (Steffan Westcott's
-Kogge-Stone fill).
+Lanes cannot cheaply use tables, so a slider's attacks are filled in over the empty squares (Steffan
+Westcott's Kogge-Stone fill).
 """
 
 from plylab.games.chess.attacks import EVERYWHERE, FILE_A, FILE_B, FILE_G, FILE_H
@@ -19,8 +19,8 @@ def step(squares: Vector, direction: int) -> Vector:
 
 
 @inline
-def slide(sliders: Vector, empty: Vector, direction: int) -> Vector:
-    """The attacks in one direction. The flood advances by one square, then two, then four."""
+def ray_attacks(sliders: Vector, empty: Vector, direction: int) -> Vector:
+    """The attacks in one direction. The fill advances by one square, then two, then four."""
     passable = empty & _unwrapped(direction)
     sliders |= shifted(sliders, direction) & passable
     passable &= shifted(passable, direction)
@@ -30,34 +30,34 @@ def slide(sliders: Vector, empty: Vector, direction: int) -> Vector:
 
 
 @inline
-def both_ways(sliders: Vector, empty: Vector, direction: int) -> Vector:
-    return slide(sliders, empty, direction) | slide(sliders, empty, -direction)
+def line_attacks(sliders: Vector, empty: Vector, direction: int) -> Vector:
+    return ray_attacks(sliders, empty, direction) | ray_attacks(sliders, empty, -direction)
 
 
 @inline
-def diagonals(sliders: Vector, empty: Vector) -> Vector:
-    return both_ways(sliders, empty, UP_LEFT) | both_ways(sliders, empty, UP_RIGHT)
+def bishop_attacks(sliders: Vector, empty: Vector) -> Vector:
+    return line_attacks(sliders, empty, UP_LEFT) | line_attacks(sliders, empty, UP_RIGHT)
 
 
 @inline
-def straights(sliders: Vector, empty: Vector) -> Vector:
-    return both_ways(sliders, empty, RIGHT) | both_ways(sliders, empty, UP)
+def rook_attacks(sliders: Vector, empty: Vector) -> Vector:
+    return line_attacks(sliders, empty, RIGHT) | line_attacks(sliders, empty, UP)
 
 
 @inline
-def beside(squares: Vector) -> Vector:
+def east_and_west(squares: Vector) -> Vector:
     return step(squares, RIGHT) | step(squares, -RIGHT)
 
 
 @inline
-def around(king: Vector) -> Vector:
-    row = beside(king) | king
+def king_attacks(king: Vector) -> Vector:
+    row = east_and_west(king) | king
     return row ^ king | step(row, UP) | step(row, -UP)
 
 
 @inline
-def leaps(knights: Vector) -> Vector:
-    near = beside(knights)
+def knight_attacks(knights: Vector) -> Vector:
+    near = east_and_west(knights)
     far = shifted(knights, 2) & ~(FILE_A | FILE_B) | shifted(knights, -2) & ~(FILE_G | FILE_H)
     return shifted(near, 2 * UP) | shifted(near, -2 * UP) | step(far, UP) | step(far, -UP)
 
