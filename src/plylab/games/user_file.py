@@ -8,8 +8,7 @@ from contextlib import redirect_stdout
 from functools import partial
 from itertools import dropwhile
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from types import FunctionType, ModuleType
 
 from plylab.errors import InputError
 from plylab.games.checks import run_checks
@@ -76,9 +75,9 @@ def _only_game(module: ModuleType, path: Path) -> type[Game]:
     return games.pop()
 
 
-def _closed_over(items: Iterable[Any]) -> set[Any]:
+def _closed_over(items: Iterable[object]) -> set[FunctionType]:
     """The functions that those among `items` close over, directly or not."""
-    found: set[Any] = set()
+    found: set[FunctionType] = set()
     waiting = list(filter(inspect.isfunction, items))
     while waiting:
         new = (
@@ -89,7 +88,7 @@ def _closed_over(items: Iterable[Any]) -> set[Any]:
     return found
 
 
-def _inline_helpers(items: Iterable[Any], file: str) -> None:
+def _inline_helpers(items: Iterable[object], file: str) -> None:
     """Spare the user `@inline`. A function is compiled only if compiled code calls it."""
     for item in items:
         if inspect.isfunction(item) and item.__code__.co_filename == file:

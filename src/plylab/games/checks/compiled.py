@@ -74,29 +74,23 @@ def _after_roll(position: DicePosition, roll: int) -> Position:
     return position.after_roll(roll)
 
 
+_TWINS: list[Callable[..., object]] = [_moves, _play, _outcome, _key, _evaluate]
+_TWINS += [_moves_again, _count_moves, _is_over, _roll_count, _roll_chance, _after_roll]
+
+
 def compile_methods(game: Game) -> None:
     """Raise a `GameError` unless every method compiles, and to the type that the kernels expect."""
     if numba.config.DISABLE_JIT:
         return
-    position, buffer, integer = numba.typeof(game.start), numba.int64[::1], numba.int64
-    for name, twin, arguments in (
-        ("moves", _moves, [buffer]),
-        ("play", _play, [integer]),
-        ("outcome", _outcome, []),
-        ("key", _key, []),
-        ("evaluate", _evaluate, [integer]),
-        ("moves_again", _moves_again, [integer]),
-        ("count_moves", _count_moves, [buffer]),
-        ("is_over", _is_over, [buffer]),
-        ("roll_count", _roll_count, []),
-        ("roll_chance", _roll_chance, [integer]),
-        ("after_roll", _after_roll, [integer]),
-    ):
+    position = numba.typeof(game.start)
+    for twin in _TWINS:
+        name, (_, *parameters, _) = twin.__name__[1:], twin.__annotations__.values()
         if method := getattr(type(game.start), name, None):
+            arguments = [numba.int64 if kind is int else numba.int64[::1] for kind in parameters]
             _check_result(name, method, _result_type(method, twin, (position, *arguments)), position)
 
 
-def _result_type(method: Callable[..., Any], twin: Any, signature: tuple[Any, ...]) -> Any:
+def _result_type(method: Callable[..., object], twin: Any, signature: tuple[Any, ...]) -> Any:
     try:
         twin.compile(signature)
     except (NumbaError, UnsupportedBytecodeError) as error:
@@ -107,7 +101,7 @@ def _result_type(method: Callable[..., Any], twin: Any, signature: tuple[Any, ..
     return twin.overloads[signature].signature.return_type
 
 
-def _check_result(name: str, method: Callable[..., Any], result: Any, position: Any) -> None:
+def _check_result(name: str, method: Callable[..., object], result: Any, position: Any) -> None:
     result = numba.types.unliteral(result)
     if isinstance(result, numba.types.Optional):
         raise fault_in(method, "can reach its end without returning a value")

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
 
 from plylab.games.checks.faults import GameError, fault_in
 from plylab.games.dice import DiceGame, DicePosition
@@ -41,7 +40,7 @@ def check_declarations(game: Game) -> None:
         _check_method(game, moves_again)
 
 
-def _check_start(what: str, start: Any) -> None:
+def _check_start(what: str, start: object) -> None:
     if not isinstance(start, tuple) or not hasattr(start, "_asdict"):
         raise GameError(f"{what} must be a position, a NamedTuple of integers, not {start!r}")
     if not is_position_class(type(start)):
@@ -51,7 +50,7 @@ def _check_start(what: str, start: Any) -> None:
             raise GameError(f"{what} sets {field} to {value!r}, but every field must be an int")
 
 
-def _check_method(game: Game, wanted: Callable[..., Any]) -> None:
+def _check_method(game: Game, wanted: Callable[..., object]) -> None:
     name, parameters = wanted.__name__, ["self", *list(inspect.signature(wanted).parameters)[1:]]
     call = f"{name}({', '.join(parameters)})"
     method = getattr(type(game.start), name, None)

@@ -12,7 +12,7 @@ class GameError(InputError):
     """A game's code breaks the protocol."""
 
 
-def fault_in(function: Callable[..., Any], complaint: str) -> GameError:
+def fault_in(function: Callable[..., object], complaint: str) -> GameError:
     code = function.__code__
     return GameError(f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}() {complaint}")
 

@@ -60,7 +60,7 @@ class TurnWatch:
             return
         game = self._game
         sides = [(game.side_to_move(before), game.side_to_move(after)) for before, _, after in self._steps]
-        told = np.array([first is not None and second is not None for first, second in sides])
+        told = np.array([first in (0, 1) and second in (0, 1) for first, second in sides])
         kept = told & [first == second for first, second in sides]
         before, _, after = zip(*self._steps, strict=True)
         clues = list(filter(_Clue.is_telling, _clues(game.start._fields, np.array(before), np.array(after))))

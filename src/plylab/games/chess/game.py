@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from plylab.errors import IllegalError, InputError
-from plylab.games.chess.board import Board
+from plylab.games.chess.board import MOVE_TRAITS, Board
 from plylab.games.chess.fen import FILES, START_FEN, read_fen, write_fen
 from plylab.games.chess.legality import castled_squares
 from plylab.games.chess.moves import (
@@ -15,7 +15,6 @@ from plylab.games.chess.moves import (
     origin_of,
     target_of,
 )
-from plylab.games.chess.perft_hooks import MOVE_TRAITS
 from plylab.games.chess.rules import FIFTY_MOVES
 from plylab.games.chess.setups import board_of, setup_of, square_name
 from plylab.games.chess.spec import ChessSpec

@@ -7,6 +7,7 @@ children before descending into any, by rule and from the table, follows Christo
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plylab.games.connect4.bitboards import playable, threats
 from plylab.games.connect4.board import Board
@@ -15,7 +16,7 @@ from plylab.games.connect4.table import Table, hash_of, look_up, prefetch_entry,
 from plylab.native.bits import Bitboard, lowest_bit, popcount
 from plylab.native.jit import inline, kernel
 
-State: TypeAlias = Any
+State: TypeAlias = Any  # a numpy record, whose fields have no static type
 
 _MAX_PLIES, _MAX_COLUMNS = 64, 32
 _SETTLED = -(2**31)  # the rank of a child that needs no search, or no more
@@ -138,7 +139,7 @@ def _probe(
 
 
 @inline
-def _highest(ranks: Any, count: int) -> int:
+def _highest(ranks: NDArray[np.int64], count: int) -> int:
     highest = _SETTLED
     for index in range(count):
         highest = max(highest, ranks[index])
