@@ -1,12 +1,12 @@
 """A user's file that imports modules from its own folder."""
 
 import sys
+import time
 
 import pytest
 
-from plylab import load_game
+from plylab import load_game, neighbours
 from plylab.agents.base import make_agent
-from plylab.neighbours import with_neighbours
 
 
 def write(folder, files):
@@ -15,19 +15,27 @@ def write(folder, files):
         (folder / name).write_text(text)
 
 
-def test_every_form_of_import_is_followed_and_nothing_else(tmp_path):
-    used = {
-        "game.py": "import os, a as b\ndef f():\n    from kit.deep import c\n",
-        "a.py": "from loose import d\nimport game\n",
-        "kit/__init__.py": "from . import e\n",
-        "kit/e.py": "from ... import outside\nimport f\n",
-        "kit/deep/c.py": "from ..g import *\n",
-        "kit/g.py": "",
-        "loose/d.py": "",
-        "f.py": "not ( python",
-    }
-    write(tmp_path, used | {"unused.py": "", "kit/f.py": "", "loose/unused.py": ""})
-    assert with_neighbours(tmp_path / "game.py") == {tmp_path / name for name in used}
+def move_of(agent):
+    game = load_game("connect4")
+    return make_agent(game, str(agent)).choose([game.start], 0).move
+
+
+def test_an_edit_is_read_afresh_even_in_a_package_and_within_the_second(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    agent = "def choose(turn):\n    from kit.deep import c\n    return c.MOVE\n"
+    write(tmp_path, {"agent.py": agent, "kit/deep/c.py": "from ..g import *\n"})
+    for move in (1, 2, 3):
+        write(tmp_path, {"kit/g.py": f"MOVE = {move}"})
+        assert move_of(tmp_path / "agent.py") == move
+
+
+def test_an_unedited_neighbour_runs_once_unless_another_folder_has_its_name(tmp_path, monkeypatch):
+    agent = "import tally\ndef choose(turn):\n    return next(tally.MOVES)\n"
+    for folder, first in (("a", 0), ("b", 4)):
+        write(tmp_path / folder, {"agent.py": agent, "tally.py": f"MOVES = iter(range({first}, 7))"})
+    monkeypatch.setattr(neighbours, "_COARSEST_TIME_STAMP", 0)
+    monkeypatch.setattr(neighbours, "_read_since", time.time())
+    assert [move_of(tmp_path / folder / "agent.py") for folder in "aabba"] == [0, 1, 4, 5, 0]
 
 
 @pytest.mark.parametrize("move", [2, 5])
@@ -35,5 +43,4 @@ def test_each_agent_gets_its_own_neighbour_and_hides_no_package(tmp_path, monkey
     monkeypatch.delitem(sys.modules, "colorsys", raising=False)
     agent = "import colorsys, favourite\ndef choose(turn):\n    return favourite.MOVE\n"
     write(tmp_path, {"agent.py": agent, "favourite.py": f"MOVE = {move}", "colorsys.py": "1 / 0"})
-    game = load_game("connect4")
-    assert make_agent(game, str(tmp_path / "agent.py")).choose([game.start], 0).move == move
+    assert move_of(tmp_path / "agent.py") == move

@@ -1,4 +1,18 @@
-from plylab.sources import source_digest
+import grimp
+
+from plylab.sources import PACKAGE, imported_files, source_digest
+
+
+def file_of(module):
+    path = PACKAGE.joinpath(*module.split(".")[1:])
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+
+
+def test_the_pattern_finds_every_import_that_a_parser_does():
+    graph = grimp.build_graph("plylab", cache_dir=None)
+    for module in graph.modules - {"plylab"}:
+        parsed = graph.find_modules_directly_imported_by(module) - {"plylab"}
+        assert set(map(file_of, parsed)) <= imported_files(file_of(module)), module
 
 
 def test_a_modules_weights_count_as_its_source(tmp_path):

@@ -2,8 +2,10 @@
 # This takes the place of the default profile, whose memory limit is meant for one machine.
 executor: slurm
 jobs: 64
-rerun-incomplete: true
+ignore-incomplete: true
+max-checksum-file-size: 1GB
 scheduler: greedy
+max-jobs-per-timespan: 300/3s
 latency-wait: 60 # seconds that a shared file system may take to show a finished job's file
 # default-resources:
 #   slurm_account: my-account

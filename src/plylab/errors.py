@@ -1,11 +1,16 @@
 """The errors plylab raises on purpose. Their messages are written for the user."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class PlylabError(Exception):
     """Something went wrong that the user can put right."""
+
+    def __init__(self, *message: object) -> None:
+        sys.audit("plylab.error")  # a job that made no error does not rerun when one is reworded
+        super().__init__(*message)
 
 
 class InputError(PlylabError, ValueError):

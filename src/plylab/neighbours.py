@@ -1,79 +1,55 @@
-"""The modules that a user's game or agent imports from its own folder."""
+"""Lets a user's game or agent import the modules in its own folder."""
 
-import ast
+import importlib
 import sys
+import time
 from collections.abc import Iterator
-from importlib.machinery import ModuleSpec, PathFinder
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from importlib.util import cache_from_source
 from pathlib import Path
 
-from plylab.errors import InputError
-from plylab.sources import source_digest
-from plylab.text import read_text
-
-
-def with_neighbours(file: Path) -> set[Path]:
-    """`file` and the files in and below its folder that it imports, directly or not."""
-    file = file.resolve()
-    return _reachable({file}, file.parent)
+_COARSEST_TIME_STAMP = 2  # seconds
+_folders: list[str] = []
+_read_since = time.time()
 
 
 def offer_neighbours(file: Path) -> None:
-    """Let `file` import its neighbours. One that has changed since the last offer is read afresh."""
-    folder, by_name = file.parent, dict[str, set[Path]]()
-    for neighbour in _reachable({file}, folder) - {file}:
-        by_name.setdefault(neighbour.relative_to(folder).parts[0].removesuffix(".py"), set()).add(neighbour)
-    for name, files in by_name.items():
-        _FINDER.offer(name, folder, source_digest(*_reachable(files, folder)))
-    if by_name and _FINDER not in sys.meta_path:
-        sys.meta_path.append(_FINDER)
+    """Put the folder after all else on `sys.path`, so that a user's `chess.py` hides no installed package.
+
+    Modules from users' folders are read afresh if one was edited, or this folder has another of its name.
+    """
+    global _read_since
+    folder = str(file.parent)
+    if folder in _folders or folder not in sys.path:  # else it keeps the place that the user gave it
+        sys.path[:] = [entry for entry in sys.path if entry not in _folders]
+        _folders[:] = dict.fromkeys([folder, *_folders])
+        sys.path += _folders
+    importlib.invalidate_caches()
+    imported = dict(_imported())
+    if any(_outdated(name, source, folder) for name, source in imported.items()):
+        for source in imported.values():
+            # Bytecode is trusted if the source has the same size and was written in the same second.
+            with suppress(OSError):
+                Path(cache_from_source(source)).unlink()
+        tops = {name.partition(".")[0] for name in imported}
+        for name in [name for name in sys.modules if name.partition(".")[0] in tops]:
+            del sys.modules[name]
+        _read_since = time.time()
 
 
-class _Finder:
-    """Asked last, and for offered names alone, so that a user's `chess.py` hides no installed package."""
-
-    def __init__(self) -> None:
-        self._offers: dict[str, tuple[Path, str]] = {}
-        self._found: set[str] = set()
-
-    def offer(self, name: str, folder: Path, digest: str) -> None:
-        if name in self._found and self._offers[name] != (folder, digest):
-            for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
-                del sys.modules[loaded]
-        self._offers[name] = (folder, digest)
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self._offers:
-            return None
-        self._found.add(name)
-        return PathFinder.find_spec(name, [str(self._offers[name][0])])
+def _imported() -> Iterator[tuple[str, Path]]:
+    """Each module that was found in a user's folder, with its file."""
+    for name, module in list(sys.modules.items()):
+        source, top = getattr(module, "__dict__", {}).get("__file__"), name.partition(".")[0]
+        places = tuple(f"{folder}/{top}{ending}" for folder in _folders for ending in (".py", "/"))
+        if isinstance(source, str) and source.startswith(places):
+            yield name, Path(source)
 
 
-_FINDER = _Finder()
-
-
-def _reachable(files: set[Path], folder: Path) -> set[Path]:
-    found, waiting = set(files), list(files)
-    while waiting:
-        new = {file for file in _candidates(waiting.pop(), folder) if file.is_file()} - found
-        found |= new
-        waiting += new
-    return found
-
-
-def _candidates(file: Path, folder: Path) -> Iterator[Path]:
-    """Every file that an import statement of `file` could mean."""
-    try:
-        statements = ast.walk(ast.parse(read_text(file)))
-    except (InputError, SyntaxError, ValueError):  # loading the file explains the fault
-        return
-    for statement in statements:
-        if not isinstance(statement, ast.Import | ast.ImportFrom):
-            continue
-        parent, level = getattr(statement, "module", None) or "", getattr(statement, "level", 0)
-        if level >= len(file.relative_to(folder).parts):  # more dots than it has packages
-            continue
-        for alias in statement.names:
-            path = file.parents[level - 1] if level else folder
-            for part in filter(None, f"{parent}.{alias.name}".split(".")):
-                path /= part
-                yield from (path / "__init__.py", path.with_suffix(".py"))
+def _outdated(name: str, source: Path, folder: str) -> bool:
+    if not source.exists() or source.stat().st_ctime > _read_since - _COARSEST_TIME_STAMP:
+        return True
+    here = Path(folder, name.partition(".")[0])
+    elsewhere = source != here.with_suffix(".py") and not source.is_relative_to(here)
+    return elsewhere and PathFinder.find_spec(here.name, [folder]) is not None

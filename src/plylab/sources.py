@@ -1,4 +1,7 @@
-"""Digests of source code. They key the compile cache and decide which jobs an edit reruns."""
+"""Digests of source code, which key the compile cache.
+
+A key is needed before the code has run, so it follows every import in the text, lazy ones too.
+"""
 
 import re
 from functools import cache
@@ -6,11 +9,11 @@ from hashlib import sha256
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
-# A pattern, not `ast`: parsing every module would add a noticeable pause to each command.
+# A pattern, since `ast` would add a pause to each command. A test holds the two equal on all of plylab.
 _IMPORT = re.compile(r"^\s*(?:from (plylab[\w.]*) import (\([^)]*\)|.*)|import (plylab[\w.]*))", re.MULTILINE)
 
 
-def module_file(module: str) -> Path | None:
+def _module_file(module: str) -> Path | None:
     """Where a module inside plylab lives, found without importing it."""
     path = PACKAGE.joinpath(*module.split(".")[1:])
     if path == PACKAGE:
@@ -45,7 +48,7 @@ def _scan_file(file: Path) -> tuple[bytes, frozenset[Path]]:
         modules += [plain or parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
     data = file.with_suffix(".npz")  # a module's weights lie beside it, under the same name
     source += data.read_bytes() if data.is_file() else b""
-    return sha256(source).digest(), frozenset(filter(None, map(module_file, modules)))
+    return sha256(source).digest(), frozenset(filter(None, map(_module_file, modules)))
 
 
 _scan_package_file = cache(_scan_file)

@@ -17,7 +17,6 @@ from plylab.perft.estimation.guide import Starts
 from plylab.perft.estimation.simd_walks import SimdWalker
 from plylab.perft.exact import exact_perft
 from plylab.perft.rows import as_rows
-from plylab.pipeline.plan import Plan
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TAKE_AWAY = """\
@@ -278,8 +277,8 @@ def test_faulty_simd_hooks_are_named(tmp_path, hooks, complaint):
         load_game(take_away_in_simd(tmp_path, hooks))
 
 
-def test_an_edit_to_a_module_beside_the_file_changes_the_game_and_its_job(tmp_path):
-    game, jobs = tmp_path / "game.py", []
+def test_an_edit_to_a_module_beside_the_file_changes_the_game(tmp_path):
+    game = tmp_path / "game.py"
     game.write_text(
         TAKE_AWAY.replace("def most(stones):\n    return min(stones, 2)", "from takes import most")
     )
@@ -287,5 +286,3 @@ def test_an_edit_to_a_module_beside_the_file_changes_the_game_and_its_job(tmp_pa
         takes = f"import plylab\n@plylab.inline\ndef most(stones):\n    return min(stones, {limit})\n"
         (tmp_path / "takes.py").write_text(takes)
         assert exact_perft(load_game(str(game)), 2).nodes == leaves
-        jobs.append(set(Plan([], {"own_games": {"games": [str(game)]}}).job_files("own_games")))
-    assert len(jobs[0] - jobs[1]) == 1

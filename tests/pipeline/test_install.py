@@ -34,6 +34,24 @@ def test_a_new_project_has_every_file_that_it_or_a_message_names(tmp_path):
     assert [name for name in named if not (tmp_path / name).is_file()] == []
 
 
+def test_every_link_in_a_new_project_works(tmp_path):
+    written, _ = scaffold.write_project(tmp_path)
+    pages = {file: file.read_text() for file in written if file.suffix == ".md"}
+    links = [
+        (page, link)
+        for page, text in pages.items()
+        for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", re.sub(r"(?s)```.*?```", "", text))
+    ]
+    assert len(links) > 20
+    for page, link in links:
+        name, _, anchor = link.partition("#")
+        target = (page.parent / name).resolve() if name else page
+        assert target.exists(), (page.name, link)
+        if anchor and target in pages:
+            headings = re.findall(r"^#+ (.*)", pages[target].lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings], link
+
+
 @pytest.mark.parametrize(
     ("record", "requirement"),
     [

@@ -140,8 +140,32 @@ def test_init_overwrites_nothing(cli, tmp_path):
     assert (tmp_path / "workflow/rules/studies.smk").is_file()
 
 
-@pytest.mark.parametrize(("options", "limited"), [([], False), (["--max-jobs-per-timespan", "50/1s"], True)])
-def test_the_rate_limiter_runs_only_if_asked_for(project, options, limited):
-    with (project / "Snakefile").open("a") as snakefile:
-        snakefile.write('onsuccess:\n    print("limited:", bool(workflow.scheduler.job_rate_limiter))\n')
-    assert f"limited: {limited}" in snakemake(project, *options, "--forcerun", "verify")
+def snapshot(folder):
+    """All but Snakemake's own folder, where it logs every call."""
+    files = [file for file in folder.rglob("*") if ".snakemake" not in file.parts]
+    return {file: file.is_file() and (file.stat().st_mtime_ns, file.read_bytes()) for file in files}
+
+
+@pytest.mark.parametrize("option", ["--dry-run", "--lint", "--dag", "--summary"])
+def test_planning_writes_nothing(project, option):
+    (project / "config/config.yaml").write_text(CONFIG.replace("tracking: off", "seed: 2"))
+    (project / "mlflow.db").write_text("no store, so opening it would fail")
+    (project / "my results/receipts/track.0123456789.1.json").write_text('{"format": 1, "loaded": null}')
+    before = snapshot(project)
+    snakemake(project, option)
+    assert snapshot(project) == before
+
+
+def test_new_time_stamps_rerun_nothing(project):
+    for age, file in enumerate(sorted(project.rglob("*"), key=lambda file: "jobs" not in file.parts)):
+        os.utime(file, (time.time() - age,) * 2)  # so that inputs are newer than what was made of them
+    assert "Nothing to be done" in snakemake(project, "--dry-run")
+
+
+def test_tables_of_another_config_are_not_kept_even_without_snakemakes_records(project):
+    snakemake(project, "--config", "stones={rules: [squares]}")
+    shutil.rmtree(project / ".snakemake")
+    before = job_times(project)
+    snakemake(project)
+    assert job_times(project) == before
+    assert "squares" not in (project / "my results/stones.csv").read_text()

@@ -1,5 +1,7 @@
 import shutil
 import socket
+import subprocess
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -7,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from plylab.pipeline.loaded import Present
 from plylab.pipeline.tables import StudyFiles
 from plylab.pipeline.tracking.attempt import sync_or_postpone
 from plylab.pipeline.tracking.store import Store
@@ -19,6 +22,7 @@ class Project:
         self.folder = folder
         self.results = folder / "results"
         self.store = Store.chosen(folder / "mlflow.db")
+        self.synced = None
 
     @property
     def client(self):
@@ -27,11 +31,10 @@ class Project:
         return MlflowClient(self.store.uri)
 
     def sync(self):
-        sync_or_postpone(self.store, self.results, self.folder / "report.md", ["stones"])
+        self.synced = sync_or_postpone(self.store, self.results, self.folder / "report.md", ["stones"])
 
     def is_up_to_date(self):
-        self.store.drop_stale_receipt(self.results, ["stones"])
-        return self.store.receipt(self.results).exists()
+        return bool(self.synced) and Present(self.results).matches(self.synced)
 
     @property
     def experiment(self):
@@ -56,8 +59,8 @@ def original(tmp_path_factory):
 def project(original, tmp_path):
     """A copy in another folder, as after a move."""
     project = Project(shutil.copytree(original.folder, tmp_path / "moved to here"))
-    assert not project.is_up_to_date()
     project.sync()
+    assert project.is_up_to_date()
     return project
 
 
@@ -78,9 +81,30 @@ def test_a_run_holds_params_metrics_and_series(original):
 def test_figures_follow_a_move_and_nothing_is_logged_twice(project):
     assert len(project.runs()) == 2
     [summary] = project.runs("summary")
-    assert summary.info.artifact_uri.endswith(f"{summary.info.run_id}/artifacts")
-    assert "moved" in summary.info.artifact_uri
     assert "stones--hot.png" in [file.path for file in project.client.list_artifacts(summary.info.run_id)]
+
+
+def test_artifacts_follow_a_folder_that_is_moved_and_moved_back(tmp_path):
+    here, there = tmp_path / "here", tmp_path / "there"
+    shutil.copytree(STORED, here / "results")
+    Project(here).sync()
+    [run] = Project(here).runs("sample")
+    # In a process of its own, since MLflow remembers where each run's files are.
+    script = (
+        f"import mlflow; print(mlflow.MlflowClient().download_artifacts({run.info.run_id!r}, '', 'copy'))"
+    )
+    for old, new in ((here, there), (there, here)):
+        old.rename(new)
+        (new / "copy").mkdir()
+        subprocess.run([sys.executable, "-c", script], cwd=new, check=True)
+        assert [file.name for file in (new / "copy").iterdir()] == ["sample.0123456789.json"]
+        shutil.rmtree(new / "copy")
+
+
+def test_the_plugin_leaves_other_experiments_alone(project, tmp_path):
+    experiment = project.client.create_experiment("mine", (tmp_path / "mlruns/mine").as_uri())
+    project.client.log_text(project.client.create_run(experiment).info.run_id, "text", "note.txt")
+    assert len(list(tmp_path.glob("mlruns/mine/*/artifacts/note.txt"))) == 1
 
 
 def test_any_folder_name_will_do(original, tmp_path, monkeypatch):
@@ -159,17 +183,17 @@ def test_a_deleted_store_asks_for_another_sync(project):
 
 
 def test_a_crash_while_the_store_is_made_leaves_no_broken_one(tmp_path, monkeypatch):
-    def crash(uri, _artifacts):
+    def crash(uri):
         Path(uri.removeprefix("sqlite:///")).write_text("half a store")
         raise OSError
 
-    monkeypatch.setattr("plylab.pipeline.tracking.sync.SqlAlchemyStore", crash)
+    monkeypatch.setattr("plylab.pipeline.tracking.sync.MlflowClient", crash)
     project = Project(tmp_path)
     shutil.copytree(STORED, project.results)
     project.sync()
     project.sync()
     assert not project.store.database.exists()
-    assert len(list(tmp_path.glob("mlflow.db.draft-*"))) == 1
+    assert not list(tmp_path.glob("mlflow.db.draft-*"))
 
 
 def test_a_server_that_is_down_is_a_warning_and_a_retry(original, monkeypatch, capsys):

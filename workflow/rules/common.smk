@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -5,13 +6,12 @@ from pathlib import Path
 
 from plylab import PlylabError
 from plylab.pipeline.plan import Plan
-from plylab.pipeline.resume import keep_finished
 
 if "{" in str(workflow.basedir):
     logger.error(f"Snakemake reads the braces in {workflow.basedir} as a wildcard. Rename that folder.")
     sys.exit(2)
 
-# plylab reads the YAML itself, since Snakemake's reader forgets line numbers and hides repeated keys.
+# In place of `configfile:`, whose reader forgets line numbers and hides repeated keys.
 try:
     plan = Plan(
         [Path(workflow.basedir, "config", "config.yaml"), *workflow.config_settings.configfiles],
@@ -24,45 +24,32 @@ except PlylabError as error:
 # Jobs get Snakemake's own Python, even where its environment was never activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
 
+# Tables, report and tracking are made where Snakemake was started. A job on a cluster need not plan them.
+VIEWS = not workflow.remote_exec
+RECEIPTS = [plan.report_receipt()] if VIEWS else []
+if VIEWS and plan.store:
+    RECEIPTS.append(plan.track_receipt(plan.store))
+
 # A cluster kills a job that exceeds its memory, and counts the two Snakemake processes around it (350 MB).
 CLUSTER_ALLOWANCE_MB = 600
 
-keep_finished(file for study in plan.studies for file in plan.job_files(study))
-
-RECEIPTS = []
-if plan.store:
-    plan.store.drop_stale_receipt(plan.results_dir, plan.studies)
-    RECEIPTS.append(str(plan.store.receipt(plan.results_dir)))
-
 
 onstart:
-    drop_default_rate_limit()
     # A fault in a user's game stops the run now, in one line, and not minutes later inside a job.
     games = plan.untried_games()
-    if (
-        games
-        and subprocess.run([sys.executable, "-m", "plylab.pipeline", "try_games", *games]).returncode
-    ):
+    command = [sys.executable, "-P", "-m", "plylab.pipeline", "try_games", *games]
+    if games and subprocess.run(command).returncode:
         sys.exit(2)
 
 
-def drop_default_rate_limit():
-    """Each finished job leaves the limiter one more endless timer, until Snakemake fills a core by itself.
-
-    No option turns it off, and jobs never start as often as its default of 100 a second.
-    """
-    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
-    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
-        workflow.scheduler.job_rate_limiter = None
+def planned(study, take):
+    """An input, param or resource that `take` gets from each of the study's jobs."""
+    return lambda wildcards: take(plan.jobs[study][wildcards.job])
 
 
-def planned(study, field):
-    """An input, param or resource that each of the study's jobs takes from the plan."""
-    return lambda wildcards: getattr(plan.jobs[study][wildcards.job], field)
+def needed_files(study):
+    return planned(study, lambda job: [plan.job_file(study, needed) for needed in job.needs])
 
 
-def memory(need):
-    """`need` MB, a number or `planned`, and on a cluster an allowance."""
-    return lambda wildcards: (need(wildcards) if callable(need) else need) + (
-        0 if workflow.local_exec else CLUSTER_ALLOWANCE_MB
-    )
+def memory_mb(job):
+    return job.memory_mb + (0 if workflow.local_exec else CLUSTER_ALLOWANCE_MB)

@@ -1,46 +1,54 @@
-# Every study has the same two rules: one runs a job, and one sums the jobs up in tables.
+# Every study has the same two rules: one makes a job's result, and one sums the results up in tables.
 for study in plan.studies:
 
     rule:
         name:
             study
         input:
-            planned(study, "needs"),
+            needed_files(study),
         output:
-            plan.path(study, "jobs", "{job}.json"),
+            plan.path(study, "jobs", "{job}.{version,[0-9]+}.json"),
         log:
-            plan.path("logs", study, "{job}.log"),
+            plan.path("logs", study, "{job}.{version}.log"),
         # Large jobs go first. Else small ones keep taking the memory, and the large end up running alone.
-        priority: planned(study, "memory_mb")
+        priority: planned(study, memory_mb)
         conda:
             "../envs/plylab.yaml"
         threads: 1
         resources:
-            mem_mb=memory(planned(study, "memory_mb")),
-            runtime=planned(study, "minutes"),
-        params:
-            order=planned(study, "order"),
-        shell:
-            "python3 -m plylab.pipeline run {params.order:q} {output:q} {input:q} 2>&1 | tee -- {log:q}"
-
-    rule:
-        name:
-            f"{study}_tables"
-        input:
-            plan.job_files(study),
-        output:
-            plan.table_files(study),
-        log:
-            plan.path("logs", study, "tables.log"),
-        conda:
-            "../envs/plylab.yaml"
-        threads: 1
-        resources:
-            mem_mb=memory(500),
-            runtime=10,
+            mem_mb=planned(study, memory_mb),
+            runtime=planned(study, lambda job: job.minutes),
         params:
             study=study,
-            results_dir=lambda wildcards, output: str(Path(output[0]).parent),
+            task=planned(study, lambda job: job.task),
+            name=planned(study, lambda job: job.name),
+            arguments=planned(study, lambda job: json.dumps(job.params)),
+            seed=plan.config.general.seed,
         shell:
-            "printf '%s\\n' {input:q}"
-            " | python3 -m plylab.pipeline tabulate {params.results_dir:q} {params.study} - 2>&1 | tee -- {log:q}"
+            "python3 -P -m plylab.pipeline run {params.study} {params.task} {params.name:q} {params.arguments:q}"
+            " {params.seed} {output:q} {input:q} 2>&1 | tee -- {log:q}"
+
+    if VIEWS:
+
+        rule:
+            name:
+                f"{study}_tables"
+            input:
+                plan.job_files(study),
+            output:
+                plan.table_files(study),
+                receipt=plan.tables_receipt(study),
+            log:
+                plan.path("logs", study, "tables.log"),
+            localrule: True
+            conda:
+                "../envs/plylab.yaml"
+            threads: 1
+            resources:
+                mem_mb=500,
+                runtime=10,
+            params:
+                study=study,
+            shell:
+                "printf '%s\\n' {input:q}"
+                " | python3 -P -m plylab.pipeline tabulate {params.study} {output.receipt:q} 2>&1 | tee -- {log:q}"

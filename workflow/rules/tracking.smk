@@ -1,12 +1,13 @@
-if plan.store:
+if VIEWS and plan.store:
 
     # One process on the submit host does all the logging: concurrent writers break a fresh SQLite store.
     rule track:
         input:
             plan.table_files(*plan.studies),
+            plan.report_receipt(),
             report=plan.report,
         output:
-            RECEIPTS,
+            plan.track_receipt(plan.store),
         log:
             plan.path("logs", "track.log"),
         localrule: True
@@ -18,8 +19,7 @@ if plan.store:
             runtime=20,
         params:
             store=plan.config.general.tracking.store,
-            results_dir=lambda wildcards, output: str(Path(output[0]).parents[1]),
             studies=plan.studies,
         shell:
-            "python3 -m plylab.pipeline track {params.store:q} {params.results_dir:q} {input.report:q} {params.studies}"
+            "python3 -P -m plylab.pipeline track {params.store:q} {input.report:q} {output:q} {params.studies}"
             " 2>&1 | tee -- {log:q}"

@@ -7,13 +7,18 @@ from typing import Annotated
 import typer
 
 
-def command(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")]) -> None:
-    """Write the workflow, its configs and the docs into a folder. Nothing is overwritten."""
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")],
+    upgrade: Annotated[
+        bool, typer.Option("--upgrade", help="Renew an earlier release's files. Yours are kept.")
+    ] = False,
+) -> None:
+    """Write the workflow, its configs and the docs into a folder. Nothing of yours is lost."""
     from plylab.pipeline.scaffold import write_project
 
-    written, kept = write_project(folder)
-    for file in kept:
-        print(f"kept your {file}")
+    written, notes = write_project(folder, upgrade)
+    for note in notes:
+        print(note)
     run = f"{_snakemake()} --cores 16"
     print(f"Wrote {len(written)} files. In {folder}, edit config/config.yaml and run: {run}")
 

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from plylab.errors import PlylabError
-from plylab.pipeline.tables import StudyFiles
+from plylab.pipeline.receipts import observed, write_receipt
 from plylab.process import tune_process
 
 
@@ -16,25 +16,28 @@ def try_games(*games: str) -> None:
         load_game(game).check_compilable()
 
 
-def run(order: str, output: str, *needs: str) -> None:
+def run(study: str, task: str, job: str, params: str, seed: str, output: str, *needs: str) -> None:
     from plylab.pipeline.run import run_job
 
-    run_job(json.loads(order), Path(output), [Path(file) for file in needs])
+    run_job(study, task, job, json.loads(params), int(seed), Path(output), [Path(file) for file in needs])
 
 
-def tabulate(results_dir: str, study: str, *job_files: str) -> None:
-    from plylab.pipeline.tabulate import tabulate
+def tabulate(study: str, receipt: str) -> None:
+    """The result files come on standard input, since a large study's would overflow a command line."""
+    with observed(Path(receipt)):
+        from plylab.pipeline.tables import StudyFiles
+        from plylab.pipeline.tabulate import tabulate
 
-    # A large study's files would overflow a command line, so `-` reads them from standard input.
-    names = filter(None, sys.stdin.read().split("\n")) if job_files == ("-",) else job_files
-    tabulate(StudyFiles(Path(results_dir), study), [Path(file) for file in names])
+        job_files = [Path(file) for file in sys.stdin.read().split("\n") if file]
+        tabulate(StudyFiles(Path(receipt).parents[1], study), job_files)
 
 
-def report(settings: str) -> None:
-    from plylab.pipeline.config.load import validate
-    from plylab.pipeline.report.build import build_report
+def report(settings: str, receipt: str) -> None:
+    with observed(Path(receipt)):
+        from plylab.pipeline.config.load import validate
+        from plylab.pipeline.report.build import build_report
 
-    build_report(validate(json.loads(settings)))
+        build_report(validate(json.loads(settings)))
 
 
 def verify(checks: str) -> None:
@@ -43,15 +46,19 @@ def verify(checks: str) -> None:
     require_all_passed(Path(checks))
 
 
-def track(store: str, results_dir: str, report: str, *studies: str) -> None:
+def track(store: str, report: str, receipt: str, *studies: str) -> None:
     from plylab.pipeline.tracking.attempt import sync_or_postpone
     from plylab.pipeline.tracking.store import Store
 
-    sync_or_postpone(Store.chosen(Path(store)), Path(results_dir), Path(report), studies)
+    results_dir = Path(receipt).parents[1]
+    write_receipt(
+        Path(receipt), sync_or_postpone(Store.chosen(Path(store)), results_dir, Path(report), studies)
+    )
 
 
 def main(step: str, *arguments: str) -> None:
     tune_process()
+    sys.path.append("")  # last, unlike `python -m` without -P, so that a user's `random.py` hides nothing
     steps = {function.__name__: function for function in (try_games, run, tabulate, report, verify, track)}
     try:
         steps[step](*arguments)

@@ -1,35 +1,31 @@
-"""Which files the config asks for, and what each step must be told. The Snakefile reads only this."""
+"""Which files the config asks for, and what each step must be told. The Snakefile reads only this.
+
+A step is out of date when its file is missing. A file is named `NAME.DIGEST.VERSION.json`: the digest is of
+what the step was asked, and the version moves on when no earlier one matches the code and data as they are.
+So neither time stamps nor Snakemake's own records decide. Planning writes nothing.
+"""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
-from plylab.neighbours import with_neighbours
+from plylab.errors import PlylabError
 from plylab.pipeline.config.load import merge_files, validate
 from plylab.pipeline.config.study import Job
+from plylab.pipeline.loaded import Present
+from plylab.pipeline.results import read_versioned
 from plylab.pipeline.tables import StudyFiles
 from plylab.pipeline.tracking.store import Store
-from plylab.sources import PACKAGE, module_file, source_digest
 from plylab.text import slug
 
 
-@dataclass(frozen=True)
-class PlannedJob:
-    file: str
-    order: str
-    """Everything that the job's process needs to know, as JSON."""
-    needs: list[str]
-    memory_mb: int
-    minutes: int
-    user_game: str | None
-
-
 class Plan:
-    def __init__(self, files: Iterable[str | Path], overrides: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, files: Iterable[str | Path], overrides: Mapping[str, object] | None = None) -> None:
         settings, places = merge_files(files, overrides)
         self.config = validate(settings, places)
         self.studies = list(self.config.studies)
@@ -38,15 +34,20 @@ class Plan:
         self.report = str(Path(general.reports_dir) / "report.md")
         self.report_settings = json.dumps({key: settings[key] for key in settings if key != "tracking"})
         self.store = Store.chosen(Path(general.tracking.store)) if general.tracking.enabled else None
-        self._code_digest = cache(lambda *names: source_digest(*_source_files(names)))
-        self.jobs: dict[str, dict[str, PlannedJob]] = {study: {} for study in self.studies}
-        """By study, then by the stem of the result file."""
+        self._present = Present(self.results_dir)
+        self._versions = cache(_versions)
+        self._file = cache(self._current_file)
+        self.jobs: dict[str, dict[str, Job]] = {study: {} for study in self.studies}
+        """By study, then by `NAME.DIGEST`."""
         for study, study_settings in self.config.studies.items():
             for job in study_settings.jobs():
                 self._add(study, job)
 
+    def job_file(self, study: str, job: Job) -> str:
+        return self._file(self.path(study, "jobs"), self._stem(study, job))
+
     def job_files(self, study: str) -> list[str]:
-        return [job.file for job in self.jobs[study].values()]
+        return [self._file(self.path(study, "jobs"), stem) for stem in self.jobs[study]]
 
     def table_files(self, *studies: str) -> list[str]:
         """The tables and indexes of these studies."""
@@ -56,49 +57,57 @@ class Plan:
             files += [*place.tables(self.config.studies[study].tables).values(), place.index]
         return [str(file) for file in files]
 
+    def tables_receipt(self, study: str) -> str:
+        return self._receipt(f"{study}_tables", [Path(file).name for file in self.job_files(study)])
+
+    def report_receipt(self) -> str:
+        tables = [Path(self.tables_receipt(study)).name for study in self.studies]
+        return self._receipt("report", [self.report_settings, tables])
+
+    def track_receipt(self, store: Store) -> str:
+        return self._receipt("track", [store.identity, Path(self.report_receipt()).name])
+
     def untried_games(self) -> list[str]:
         """The users' games whose jobs are still to run."""
-        jobs = (job for planned in self.jobs.values() for job in planned.values())
-        return [job.user_game for job in jobs if job.user_game and not Path(job.file).exists()]
-
-    def report_code(self) -> str:
-        patterns = (
-            "pipeline/report/**/*.py",
-            "pipeline/report/**/*.j2",
-            "studies/*/report.py",
-            "studies/*/report/*.py",
-        )
-        return source_digest(*(file for pattern in patterns for file in PACKAGE.glob(pattern)))
+        return [
+            job.user_game
+            for study, jobs in self.jobs.items()
+            for job in jobs.values()
+            if job.user_game and not Path(self.job_file(study, job)).exists()
+        ]
 
     def path(self, *parts: str) -> str:
         return str(self.results_dir.joinpath(*parts))
 
-    def _add(self, study: str, job: Job) -> str:
-        """Plan `job` after those it needs. Return its file, whose name changes with all it depends on."""
-        needs = [self._add(study, needed) for needed in job.needs]
-        code = self._code_digest(f"plylab.studies.{study}.jobs")
-        order = json.dumps(
-            {
-                "study": study,
-                "job": job.name,
-                "task": job.task,
-                "params": job.params,
-                "seed": self.config.general.seed,
-                "sources": code,
-            }
-        )
-        identity = json.dumps([order, [Path(file).name for file in needs]])
-        stem = f"{slug(job.name)}.{sha256(identity.encode()).hexdigest()[:10]}"
-        file = self.path(study, "jobs", f"{stem}.json")
-        self.jobs[study][stem] = PlannedJob(file, order, needs, job.memory_mb, job.minutes, job.user_game)
-        return file
+    def _add(self, study: str, job: Job) -> None:
+        for needed in job.needs:
+            self._add(study, needed)
+        self.jobs[study][self._stem(study, job)] = job
+
+    def _stem(self, study: str, job: Job) -> str:
+        needs = [Path(self.job_file(study, needed)).name for needed in job.needs]
+        return _stem(slug(job.name), [job.name, job.task, job.params, self.config.general.seed, needs])
+
+    def _receipt(self, view: str, asked: object) -> str:
+        return self._file(self.path("receipts"), _stem(view, asked))
+
+    def _current_file(self, folder: str, stem: str) -> str:
+        """The version that is still right, or else the next."""
+        versions = sorted(self._versions(folder)[stem], reverse=True)
+        for file in (Path(folder, f"{stem}.{version}.json") for version in versions):
+            with suppress(PlylabError):  # a damaged one is made again
+                if (loaded := read_versioned(file).get("loaded")) and self._present.matches(loaded):
+                    return str(file)
+        return str(Path(folder, f"{stem}.{max(versions, default=0) + 1}.json"))
 
 
-def _source_files(names: Iterable[str]) -> Iterator[Path]:
-    for name in names:
-        if name.lower().endswith(".py"):
-            yield from with_neighbours(Path(name))
-        elif file := module_file(name):
-            yield file
-        else:
-            raise ModuleNotFoundError(name)
+def _stem(name: str, asked: object) -> str:
+    return f"{name}.{sha256(json.dumps(asked).encode()).hexdigest()[:10]}"
+
+
+def _versions(folder: str) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for file in Path(folder).glob("*.json"):
+        if parts := re.fullmatch(r"(.*\.\w{10})\.(\d+)\.json", file.name):
+            found[parts[1]].append(int(parts[2]))
+    return found

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from plylab.errors import PlylabError
 from plylab.files import write_atomically
+from plylab.pipeline.loaded import Loaded
 
 FORMAT_VERSION = 1
 
@@ -47,6 +48,8 @@ class Result:
     process_cpu_seconds: float
     """With start-up, imports and compiling."""
     measurement: Measurement
+    loaded: Loaded | None = None
+    """What decides whether the job must run again. The first release did not record it."""
 
 
 def write_result(path: Path, result: Result) -> None:

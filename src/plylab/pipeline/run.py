@@ -1,38 +1,46 @@
 """Runs one job and writes its result file."""
 
 import inspect
+import json
 import os
 import platform
 import subprocess
 import time
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from plylab.native.stopwatch import Stopwatch, compile_seconds
+from plylab.pipeline.loaded import Observer
 from plylab.pipeline.results import Result, read_result, write_result
 from plylab.sources import PACKAGE
+from plylab.text import split_spec
 
 
-def run_job(order: dict[str, Any], output: Path, needs: list[Path]) -> None:
-    task = getattr(import_module(f"plylab.studies.{order['study']}.jobs"), order["task"])
+def run_job(
+    study: str, task: str, job: str, params: Mapping[str, object], seed: int, output: Path, needs: list[Path]
+) -> None:
     earlier = [read_result(file) for file in needs]
-    offered = {"seed": order["seed"], "needs": [result.measurement for result in earlier]}
-    wanted = {name: value for name, value in offered.items() if name in inspect.signature(task).parameters}
+    with Observer(named=list(_python_files(params))) as observer:
+        function = getattr(import_module(f"plylab.studies.{study}.jobs"), task)
+        offered = {"seed": seed, "needs": [result.measurement for result in earlier]}
+        wanted = {name: offered[name] for name in inspect.signature(function).parameters if name in offered}
+        started, watch = time.time(), Stopwatch()
+        measurement = function(**{**wanted, **params})
+        cpu_seconds = watch.seconds
 
-    started, watch = time.time(), Stopwatch()
-    measurement = task(**wanted | order["params"])
-    cpu_seconds = watch.seconds
-
+    loaded = observer.save(results_dir=output.parents[2])
+    sources = sha256(json.dumps(loaded["files"]).encode()).hexdigest()[:16]
     result = Result(
-        study=order["study"],
-        job=order["job"],
-        task=order["task"],
-        params=order["params"],
-        seed=order["seed"],
+        study=study,
+        job=job,
+        task=task,
+        params=dict(params),
+        seed=seed,
         needs=[result.job for result in earlier],
-        code={"version": version("plylab"), "sources": order["sources"], "commit": _commit()},
+        code={"version": version("plylab"), "sources": sources, "commit": _commit()},
         machine=_machine(),
         started=started,
         finished=time.time(),
@@ -40,8 +48,18 @@ def run_job(order: dict[str, Any], output: Path, needs: list[Path]) -> None:
         compile_cpu_seconds=compile_seconds(),
         process_cpu_seconds=time.process_time(),
         measurement=measurement,
+        loaded=loaded,
     )
     write_result(output, result)
+
+
+def _python_files(value: object) -> Iterator[str]:
+    """The users' games and agents in a job's params, as the config wrote their paths."""
+    if isinstance(value, Mapping | list):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _python_files(item)
+    elif isinstance(value, str) and (name := split_spec(value)[0]).lower().endswith(".py"):
+        yield name
 
 
 def _commit() -> str:

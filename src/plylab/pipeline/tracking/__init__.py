@@ -1,1 +1,1 @@
-"""MLflow as a view of the result files. Only `sync` imports mlflow."""
+"""MLflow as a view of the result files."""

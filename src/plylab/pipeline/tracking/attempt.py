@@ -3,22 +3,22 @@
 import os
 import ssl
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
-from plylab.files import write_atomically
+from plylab.pipeline.loaded import Loaded, digest
 from plylab.pipeline.tables import StudyFiles
 from plylab.pipeline.tracking.runs import study_runs
-from plylab.pipeline.tracking.store import POSTPONED, SYNCED, Store
+from plylab.pipeline.tracking.store import Store
 
 _SECONDS_TO_ANSWER = 5
 
 
-def sync_or_postpone(store: Store, results_dir: Path, report: Path, studies: Iterable[str]) -> None:
-    """Sync, or else warn, and write the receipt that tells which."""
+def sync_or_postpone(store: Store, results_dir: Path, report: Path, studies: Sequence[str]) -> Loaded | None:
+    """Sync and return the store's state for the receipt, or else warn."""
     runs = {study: list(study_runs(StudyFiles(results_dir, study), report)) for study in studies}
     try:
         if store.is_server:
@@ -30,10 +30,9 @@ def sync_or_postpone(store: Store, results_dir: Path, report: Path, studies: Ite
         cause = str(error).partition("\n\n")[0].partition("\n[SQL")[0].replace("\n", " ")[:300]
         remedy = f"{_remedy(store, cause)}; the next run tries again."
         print(f"warning: MLflow was not updated: {cause}\n{remedy}", file=sys.stderr)
-        write_atomically(store.receipt(results_dir), POSTPONED)
-    else:
-        print(f"MLflow: {added} new runs")
-        write_atomically(store.receipt(results_dir), SYNCED)
+        return None
+    print(f"MLflow: {added} new runs")
+    return Loaded(files={name: digest(Path(name)) for name in store.files(studies)}, errors=False)
 
 
 def _require_answer(uri: str) -> None:

@@ -1,12 +1,14 @@
 """Copies results into MLflow. It adds what is missing, and leaves every finished run as it is."""
 
-import glob
 import logging
 import os
+import shutil
+import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 from plylab.pipeline.tracking.runs import Run
-from plylab.pipeline.tracking.store import ARTIFACTS, MLFLOW_ENVIRONMENT, Store, experiment_name
+from plylab.pipeline.tracking.store import MLFLOW_ENVIRONMENT, Store, experiment_name, is_created
 
 os.environ.update(MLFLOW_ENVIRONMENT)  # read when mlflow is imported
 # With MLflow's defaults, one call to a server that is down takes four minutes.
@@ -16,8 +18,8 @@ os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
 
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, RunInfo, ViewType
-from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-from mlflow.utils.file_utils import local_file_uri_to_path
+
+logging.getLogger("mlflow").setLevel(logging.CRITICAL)  # it logs a traceback for each error it raises
 
 _DIGEST_TAG = "plylab.digest"
 _OPENS_ON_RUNS_TABLE = {"mlflow.experimentKind": "custom_model_development"}
@@ -25,13 +27,13 @@ _OPENS_ON_RUNS_TABLE = {"mlflow.experimentKind": "custom_model_development"}
 
 def sync(store: Store, runs: dict[str, list[Run]], tags: dict[str, str]) -> int:
     """Log each study's runs that the store lacks, and return their number."""
-    logging.getLogger("mlflow").setLevel(logging.CRITICAL)  # it logs a traceback for each error it raises
-    if store.database and not (store.database.exists() and store.database.stat().st_size):
-        _create(store.uri, store.database)
-    store.follow_move()
+    if store.database and not is_created(store.database):
+        _create(store.database)
     client = MlflowClient(store.uri)
     added = 0
     for study, wanted in runs.items():
+        if folder := store.artifact_folder(experiment_name(study)):
+            folder.mkdir(parents=True, exist_ok=True)  # even with no runs, since its loss asks for a sync
         experiment = _open_experiment(client, store, experiment_name(study))
         logged = _logged_runs(client, experiment)
         for run in wanted:
@@ -40,19 +42,34 @@ def sync(store: Store, runs: dict[str, list[Run]], tags: dict[str, str]) -> int:
                 added += 1
             elif store.database:
                 _restore_artifacts(client, earlier, run)
-        if folder := store.artifact_folder(experiment_name(study)):
-            folder.mkdir(parents=True, exist_ok=True)  # even with no runs, since its loss asks for a sync
     return added
 
 
-def _create(uri: str, database: Path) -> None:
+def experiments(store: Store) -> dict[str, str]:
+    """The ids of the active experiments by name, without MLflow's own. Empty if the store cannot be read."""
+    try:
+        found = MlflowClient(store.uri).search_experiments(order_by=["experiment_id"])
+    except Exception:  # MLflow passes on whatever its database layer raises
+        return {}
+    return {experiment.name: experiment.experiment_id for experiment in found if experiment.name != "Default"}
+
+
+def _create(database: Path) -> None:
     """Build the tables under another name: killed half-way, MLflow leaves a store that it cannot open."""
-    for abandoned in database.parent.glob(f"{glob.escape(database.name)}.draft-*"):
-        abandoned.unlink()
-    suffix = f".draft-{os.urandom(4).hex()}"
-    # MLflow pastes this folder into SQL. Given as a URI, it holds no quote that could break the statement.
-    SqlAlchemyStore(uri + suffix, (database.parent / ARTIFACTS).as_uri())
-    Path(f"{database}{suffix}").replace(database)
+    database.parent.mkdir(parents=True, exist_ok=True)
+    # MLflow pastes the working folder into SQL, as the place of its default experiment's files.
+    awkward = set(str(database.parent)) & set('":\\')
+    draft = Path(
+        tempfile.gettempdir() if awkward else database.parent, f"mlflow.db.draft-{os.urandom(4).hex()}"
+    )
+    try:
+        with chdir(draft.parent):
+            MlflowClient(f"sqlite:///{draft.name}").search_experiments()
+        draft = Path(shutil.move(draft, database.with_name(draft.name)))
+        if not is_created(database):  # by another pipeline, meanwhile
+            draft.replace(database)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _open_experiment(client: MlflowClient, store: Store, name: str) -> str:
@@ -81,10 +98,10 @@ def _logged_runs(client: MlflowClient, experiment: str) -> dict[str, RunInfo]:
 
 
 def _restore_artifacts(client: MlflowClient, logged: RunInfo, run: Run) -> None:
-    if logged.lifecycle_stage == "active" and logged.artifact_uri.startswith(("file:", "/")):
-        folder = Path(local_file_uri_to_path(logged.artifact_uri))
+    if logged.lifecycle_stage == "active":
+        kept = {artifact.path for artifact in client.list_artifacts(logged.run_id)}
         for file in run.files:
-            if not (folder / file.name).exists():
+            if file.name not in kept:
                 client.log_artifact(logged.run_id, str(file))
 
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from plylab.errors import InputError
-from plylab.pipeline.tracking.store import MLFLOW_ENVIRONMENT, Store
+from plylab.pipeline.tracking.store import MLFLOW_ENVIRONMENT, Store, is_created
 
 _HOST = "127.0.0.1"
 # MLflow's front page is about generative AI. This route opens an experiment's table of runs.
@@ -19,15 +19,16 @@ def serve_ui(database: Path, port: int) -> None:
     if store.is_server:
         print(f"MLFLOW_TRACKING_URI names a server, which has its own UI: {store.uri}")
         return
-    experiments = store.experiments()
+    from plylab.pipeline.tracking import sync  # slow to load
+
+    experiments = sync.experiments(store) if store.database and is_created(store.database) else {}
     if store.database and not experiments:
         raise InputError(
             f"{database} is missing, empty or damaged. Run snakemake first, or name the store with --store"
         )
     _require_free(port)
-    store.follow_move()
     address = f"http://{_HOST}:{port}"
-    links = {name: address + _RUNS_TABLE.format(number) for name, number in experiments.items() if number}
+    links = {name: address + _RUNS_TABLE.format(number) for name, number in experiments.items()}
     for name, link in (links or {"MLflow": address}).items():
         print(f"{name:<20}{link}")
     print("The server takes a few seconds to start. Ctrl-C stops it.", flush=True)

@@ -1,0 +1,32 @@
+"""A receipt says that a view of the results (tables, the report, MLflow) is finished, and what it loaded."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from plylab.files import write_atomically
+from plylab.pipeline.loaded import Loaded, Observer
+from plylab.pipeline.results import FORMAT_VERSION
+
+
+def write_receipt(receipt: Path, loaded: Loaded | None) -> None:
+    """Without `loaded`, the step runs again next time."""
+    withdraw_receipts(receipt)
+    write_atomically(receipt, json.dumps({"format": FORMAT_VERSION, "loaded": loaded}))
+
+
+def withdraw_receipts(receipt: Path) -> None:
+    """A view is overwritten in place, which voids all of its earlier receipts."""
+    view = receipt.name.partition(".")[0]
+    for earlier in receipt.parent.glob(f"{view}.*.json"):
+        earlier.unlink()
+
+
+@contextmanager
+def observed(receipt: Path) -> Iterator[None]:
+    """Make a view. Only plylab's own files are noted, since Snakemake follows the view's inputs."""
+    withdraw_receipts(receipt)
+    with Observer(ours_only=True) as observer:
+        yield
+    write_receipt(receipt, observer.save(results_dir=receipt.parents[1]))
