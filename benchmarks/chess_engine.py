@@ -92,8 +92,8 @@ def match_against_stockfish(options: Options) -> Iterator[Line]:
         for seed, opening in enumerate(islice(cycle(openings), GAMES // 2)):
             results.append(_play(game, (ours, theirs), opening.history(game), seed))
             results.append(-_play(game, (theirs, ours), opening.history(game), seed))
-            print(f"after {len(results)} games: {_standing(results)}", file=sys.stderr, flush=True)
-    detail = f"{_standing(results)}; a game ends once both sides see a lead of {_DECIDED // 100} pawns"
+            print(f"after {len(results)} games: {_score_line(results)}", file=sys.stderr, flush=True)
+    detail = f"{_score_line(results)}; a game ends once both sides see a lead of {_DECIDED // 100} pawns"
     score = 50 + 50 * mean(results)
     yield Line(f"% scored in {GAMES} games at 0.1 s against Stockfish at UCI_Elo 2300", score, detail)
 
@@ -110,7 +110,7 @@ def _play(game: Chess, agents: Sequence[Agent], history: list[Board], seed: int)
     return (game.result(history) or DRAW) * (-1) ** (step.player + 1)
 
 
-def _standing(results: Sequence[int]) -> str:
+def _score_line(results: Sequence[int]) -> str:
     pairs = Counter(map(sum, zip(results[::2], results[1::2], strict=True)))
     rating = estimate_elo([pairs[total] for total in range(2 * LOSS, 2 * WIN + 1)])
     low, high = ("no limit" if end is None else f"{end:+.0f}" for end in (rating.low, rating.high))

@@ -1,8 +1,13 @@
-"""The plain walk against Stockfish, and `best` against the plain walk."""
+"""The plain walk against Stockfish, `best` against the plain walk, and what each chess generator buys."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from benchmarks.harness import Line, Options, interleaved, stockfish_perft_seconds
+from plylab.games import hooks
+from plylab.games.chess.board import Board
+from plylab.games.chess.game import Chess
+from plylab.native.positions import position
 from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.estimation.result import PerftEstimate
 from plylab.studies.estimation.settings import POSITIONS
@@ -37,8 +42,31 @@ def gain_of_best(options: Options) -> Iterator[Line]:
         )
 
 
+@position
+class _ListingBoard(Board):
+    """Chess with only the generator that lists moves. To restate `moves` is to give up the SIMD hooks."""
+
+    __slots__ = ()
+    moves = Board.moves
+    draw_move = hooks.draw_move.__wrapped__
+
+
+def gain_of_chess_generators(_options: Options) -> Iterator[Line]:
+    listing = Chess()
+    listing.start = _ListingBoard(*listing.start)
+
+    def cost(game: Chess, method: str, walks: int) -> float:
+        result = estimate_perft(game, DEPTH, method=method, walks=walks)
+        return result.cpu_seconds if method == "plain" else _cost(result)  # plain walks have one variance
+
+    for generator, method, walks in ("random_move", "plain", WALKS), ("simd", "best", 4 * WALKS):
+        without, whole = interleaved(*(partial(cost, game, method, walks) for game in (listing, Chess())))
+        detail = f"{without:.3g} s against {whole:.3g} s"
+        yield Line(f"Cost of {method} without chess/{generator}.py, over with", without / whole, detail)
+
+
 def _cost(result: PerftEstimate) -> float:
     return result.rel_error**2 * result.cpu_seconds
 
 
-BENCHMARKS = (plain_walk, gain_of_best)
+BENCHMARKS = (plain_walk, gain_of_best, gain_of_chess_generators)

@@ -13,6 +13,7 @@ import time
 import weakref
 from collections import deque
 from collections.abc import Awaitable, Sequence
+from concurrent import futures
 from contextlib import closing, suppress
 from pathlib import Path
 from threading import Thread
@@ -77,6 +78,7 @@ class Conversation(chess.engine.UciProtocol):
             os.killpg(self.transport.get_pid(), signal.SIGKILL)
         await asyncio.wait([self.returncode], timeout=_EXIT_SECONDS)
         self.transport.close()
+        self.loop.call_soon(self.loop.stop)
 
     def send_line(self, line: str) -> None:
         self.last_sent = time.monotonic()
@@ -91,7 +93,8 @@ class Conversation(chess.engine.UciProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes | str) -> None:
         del self.buffer[fd][_MAX_LINE_BYTES:]  # an endless line must not fill the memory
-        super().pipe_data_received(fd, data)
+        for line in data.splitlines(keepends=True):  # given all at once, it copies the rest for each line
+            super().pipe_data_received(fd, line)
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if self.buffer.get(fd):  # the last line lacks its end
@@ -155,6 +158,5 @@ def _run(loop: asyncio.AbstractEventLoop) -> None:
 
 
 def _end(uci: Conversation) -> None:
-    with suppress(TimeoutError):
-        asyncio.run_coroutine_threadsafe(uci.end(), uci.loop).result(3 * _EXIT_SECONDS)
-    uci.loop.call_soon_threadsafe(uci.loop.stop)
+    """The collector may call this on the loop's own thread, so it must not wait for ever."""
+    futures.wait([asyncio.run_coroutine_threadsafe(uci.end(), uci.loop)], 10 * _EXIT_SECONDS)

@@ -1,4 +1,7 @@
-"""Lines of an EPD file: a FEN of four to six fields, then operations such as `bm Qg6; id "WAC.001";`."""
+"""Lines of an EPD file: a FEN of four to six fields, then operations such as `bm Qg6; id "WAC.001";`.
+
+python-chess reads only strict EPD, and public suites also have move counters, commas and annotated moves.
+"""
 
 import re
 from pathlib import Path

@@ -1,6 +1,6 @@
 """The move generator for random playouts: it picks one legal move without listing the others.
 
-The loops that list moves mostly mispredict their ends, so a plain walk takes longer with them.
+The loops that list moves mostly mispredict their ends. docs/benchmarks.md has what it saves a plain walk.
 Moves are kept in sets of three words: the number in earlier sets, the targets, and the rest of the move.
 """
 

@@ -197,7 +197,7 @@ def _pick(cumulative: Rows, count: int, point: float) -> tuple[int, float, float
 
 @inline
 def _learn(guide: Guide, trail: Rows, last_ply: int, residual: float) -> None:
-    """A walk that came out large played moves that deserve more weight than a baseline drawn in their place.
+    """A walk that came out large played moves that deserve more weight than a second draw, the baseline.
 
     This is a stochastic gradient step on the cross-entropy between the true shares and the weights.
     """

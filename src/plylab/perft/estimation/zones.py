@@ -19,7 +19,7 @@ KINDS, KIND_SHIFT = 16, 8
 ZONES, BITS = 4, 64
 CELLS = CLASSES + ZONES
 TRAIL_ROWS = 4
-"""For each ply of a walk: the code and the slot of the move played, then those of a baseline."""
+"""For each ply of a walk: the code and the slot of the move played, then of a second draw, the baseline."""
 SLOTS = CLASSES + BITS
 """For each kind: its classes, then its targets."""
 
@@ -49,7 +49,7 @@ class Weights:
         self._round_off()
 
     def learn(self, trail: Vectors, residuals: Floats) -> None:
-        """A walk that came out large played moves that deserve more weight than baselines drawn instead."""
+        """A walk that came out large played moves that deserve more weight than the baseline draws."""
         gains, updates = np.zeros_like(self._logs), np.zeros_like(self._logs)
         _sum_updates(trail, residuals, gains, updates)
         self._updates += updates
