@@ -169,3 +169,24 @@ def test_tables_of_another_config_are_not_kept_even_without_snakemakes_records(p
     snakemake(project)
     assert job_times(project) == before
     assert "squares" not in (project / "my results/stones.csv").read_text()
+
+
+def test_a_job_on_a_cluster_makes_its_result_and_plans_no_view(project):
+    (project / "config/config.yaml").write_text(CONFIG.replace("tracking: off", ""))
+    result = next(project.glob("my results/stones/jobs/*.json"))
+    job, version, _ = result.name.rsplit(".", 2)
+    result.unlink()
+    with (project / "Snakefile").open("a") as snakefile:
+        snakefile.write('\nprint("rules:", *(rule.name for rule in workflow.rules), ".")\n')
+    target = ["--target-jobs", f"stones:job={job},version={version}", "--allowed-rules", "stones"]
+    assert "rules: all stones ." in snakemake(project, "--mode", "remote", "--force", *target)
+    assert result.is_file()
+    assert not (project / "mlflow.db").exists()
+
+
+def test_a_forced_study_runs_again_under_the_same_names(project):
+    before = job_times(project)
+    snakemake(project, "--forcerun", "stones")
+    assert job_times(project).keys() == before.keys()
+    assert not job_times(project).items() & before.items()
+    assert "Nothing to be done" in snakemake(project, "--dry-run")
