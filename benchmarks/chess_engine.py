@@ -19,6 +19,7 @@ from benchmarks.harness import (
     stockfish,
 )
 from plylab.agents.base import Agent, make_agent
+from plylab.agents.searcher import Searcher
 from plylab.agents.spec import parse_agent
 from plylab.arena.elo import estimate_elo
 from plylab.arena.loop import play_out
@@ -28,7 +29,6 @@ from plylab.games.chess.game import Chess
 from plylab.games.protocol import DRAW, LOSS, WIN
 from plylab.interop.check import check_suite
 from plylab.interop.epd import read_openings
-from plylab.search.searcher import Searcher
 
 GAMES = 200
 _DECIDED, _PLIES_OF_AGREEMENT = 500, 8

@@ -6,9 +6,10 @@ from statistics import median
 from unittest.mock import patch
 
 from benchmarks.harness import CONNECT4_OPENINGS, Line, Options, cpu_seconds, interleaved, peer_module
-from plylab.agents.spec import SEARCH_AGENTS, parse_agent
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.searcher import Searcher
+from plylab.agents.spec import parse_agent
 from plylab.games.loader import load_game
-from plylab.search.searcher import Searcher
 
 _DEPTH = 9
 _PEER_DEPTH = 8

@@ -71,6 +71,16 @@ def test_python_examples_run(page):
         exec(compile(block, "<example>", "exec"), namespace)
 
 
+def test_the_walk_through_the_search_shows_the_real_code():
+    def unindented(text):
+        return re.sub(r"(?m)^ +", "", text)
+
+    source = unindented("".join(file.read_text() for file in (ROOT / "src/plylab/search").glob("*.py")))
+    excerpts = blocks(ROOT / "docs/search.md", "py")
+    assert excerpts
+    assert [excerpt for excerpt in excerpts if unindented(excerpt) not in source] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):

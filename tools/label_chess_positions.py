@@ -15,7 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from plylab.agents.spec import Budget, parse_agent
+from plylab.agents.searcher import Searcher
+from plylab.agents.spec import parse_agent
 from plylab.games.chess.board import Board
 from plylab.games.chess.game import Chess
 from plylab.games.chess.material import loses_exchange, value_of
@@ -25,12 +26,10 @@ from plylab.native.clock import THREAD_CPU_CLOCK
 from plylab.native.jit import inline, kernel
 from plylab.native.random import advance, below, fraction
 from plylab.perft.rows import Rows, store_position
-from plylab.search.alphabeta import alphabeta
-from plylab.search.limits import set_limits
-from plylab.search.root import Root
+from plylab.search.engine.search import engine_search
+from plylab.search.limits import UNLIMITED, start_search
+from plylab.search.score import INFINITY
 from plylab.search.state import State
-from plylab.search.table import Table
-from plylab.search.values import INFINITY
 
 _DEPTH = 3
 _RANDOM_OPENING_PLIES, _RANDOM_MOVE_CHANCE = 6, 0.03
@@ -69,7 +68,7 @@ def _after_winning_captures(board: Board, moves: MoveBuffer) -> Board:
 
 
 @kernel
-def _play_games(state: State, table: Table, start: Board, seed: int, moves: MoveBuffer, out: Rows) -> None:
+def _play_games(state: State, start: Board, seed: int, moves: MoveBuffer, out: Rows) -> None:
     board, row = start, 0
     while row < len(out):
         state.seed = seed = advance(seed)
@@ -77,8 +76,8 @@ def _play_games(state: State, table: Table, start: Board, seed: int, moves: Move
         if board.ply < _RANDOM_OPENING_PLIES or fraction(seed) < _RANDOM_MOVE_CHANCE:
             board, value = _after_random_move(board, moves, seed), 0
         else:
-            value = alphabeta(state, table, board, _DEPTH, 0, -INFINITY, INFINITY)
-            board = board.play(state.variations[0, 0])
+            value = engine_search(state, board, _DEPTH, 0, -INFINITY, INFINITY).value
+            board = board.play(state.pv[0, 0])
         stuck = board.halfmove_clock > _MAX_PLIES_WITHOUT_PROGRESS
         if stuck or abs(value) > _DECIDED or board.is_over(moves) or board.is_drawn():
             board = start
@@ -120,12 +119,12 @@ def static_scores(command: str, rows: Rows) -> list[int]:
 
 def main(command: str, count: str, path: str) -> None:
     game, random = Chess(), np.random.default_rng(0)
-    root = Root(game, parse_agent(f"engine:{_DEPTH},hash=1"))
-    set_limits(root.fields, Budget(), THREAD_CPU_CLOCK)
+    searcher = Searcher(game, parse_agent(f"engine:{_DEPTH},hash=1"))
+    start_search(searcher.state, 0, UNLIMITED, THREAD_CPU_CLOCK, UNLIMITED)
     rows, moves = np.empty((_BATCH, len(game.start)), np.int64), np.empty(game.max_moves, np.int64)
     with Path(path).open("wb") as file:
         for done in range(0, int(count), _BATCH):
-            _play_games(root._state, root._table, game.start, int(random.integers(2**63)), moves, rows)
+            _play_games(searcher.state, game.start, int(random.integers(2**63)), moves, rows)
             np.column_stack([rows, static_scores(command, rows)]).tofile(file)
             print(f"{done + _BATCH:,} positions", end="\r", file=sys.stderr)
 

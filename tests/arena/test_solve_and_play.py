@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from plylab.agents.base import make_agent
+from plylab.agents.search_solver import SearchSolver
 from plylab.arena.play import play_game
-from plylab.arena.search_solver import SearchSolver
 from plylab.arena.solving import solve
 from plylab.errors import InputError
 from plylab.games.loader import load_game
@@ -85,7 +85,7 @@ def test_the_generic_solver_matches_plain_recursion():
 
 
 def test_a_search_that_cannot_finish_names_the_limit(monkeypatch):
-    monkeypatch.setattr("plylab.search.searcher.MAX_NODES_TO_END", 10)
+    monkeypatch.setattr("plylab.agents.searcher.MAX_NODES_TO_END", 10)
     with pytest.raises(InputError, match=r"too large to solve.*engine:1s"):
         solve("tictactoe")
 
@@ -94,7 +94,7 @@ def test_a_fault_in_the_search_is_not_passed_off_as_a_limit(monkeypatch):
     def fail(*_):
         raise InputError("game.py, line 3 cannot be compiled")
 
-    monkeypatch.setattr("plylab.search.root.Root.compile", fail)
+    monkeypatch.setattr("plylab.agents.searcher.Searcher._compile", fail)
     with pytest.raises(InputError, match="cannot be compiled"):
         solve("tictactoe")
 

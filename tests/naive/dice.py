@@ -1,5 +1,6 @@
 """Backgammon's rules on lists, and expectimax, written as plainly as possible."""
 
+from naive.search import sign
 from plylab.games.protocol import MAX_EVALUATION
 
 
@@ -53,4 +54,7 @@ def expectimax(game, position, depth):
         return position.evaluate(0) / MAX_EVALUATION
     if rolls := game.rolls(position):
         return sum(chance * expectimax(game, rolled, depth) for rolled, chance in rolls)
-    return max(-expectimax(game, game.play(position, move), depth - 1) for move in game.legal_moves(position))
+    return max(
+        sign(position, move) * expectimax(game, game.play(position, move), depth - 1)
+        for move in game.legal_moves(position)
+    )

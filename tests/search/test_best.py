@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from plylab.agents.spec import SEARCH_AGENTS
+from plylab.agents.registry import SEARCH_AGENTS
 from plylab.arena.best import best_move
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from naive.dice import expectimax
-from plylab.agents.spec import DICE_AGENTS, parse_agent
+from plylab.agents.registry import DICE_AGENTS
+from plylab.agents.searcher import Searcher
+from plylab.agents.spec import parse_agent
 from plylab.arena.match import play_match
 from plylab.errors import InputError
 from plylab.games.loader import load_game
-from plylab.search.chance import ChanceSearcher
 
 GAME = load_game("backgammon")
 DICE_NIM = Path(__file__).parents[2] / "examples" / "dice_nim.py"
@@ -19,7 +20,7 @@ TO_ROUNDING = {"abs": 1e-9}
 
 
 def search(agent, position, seed=0, game=GAME):
-    return ChanceSearcher(game, parse_agent(agent)).search([position], seed)
+    return Searcher(game, parse_agent(agent)).search([position], seed)
 
 
 def after_random_play(plies, seed):
@@ -118,7 +119,7 @@ def test_a_time_budget_ends_the_search():
 
 
 def test_a_search_does_not_depend_on_earlier_ones():
-    searcher, position = ChanceSearcher(GAME, parse_agent("star2:3")), after_random_play(8, 1)
+    searcher, position = Searcher(GAME, parse_agent("star2:3")), after_random_play(8, 1)
     first, again = (searcher.search([position], seed=5) for _ in range(2))
     assert (first.move, first.nodes) == (again.move, again.nodes)
 
@@ -131,7 +132,7 @@ def test_depth_one_beats_random_in_95_percent_of_games():
 @pytest.mark.parametrize(
     ("agent", "position", "complaint"),
     [
-        ("star2", "start", "give star2 a budget"),
+        ("star2", "start", "Give a budget, as in star2:2"),
         ("star1:900", "start", "moves deep"),
         ("engine:2,killers=off", "start", "no option killers"),
         ("star2:2,eval=full", "start", "unknown evaluation"),
@@ -144,6 +145,6 @@ def test_refusals(agent, position, complaint):
 
 
 def test_a_search_to_the_end_gives_up_at_the_node_limit(monkeypatch, cli):
-    monkeypatch.setattr("plylab.search.chance.MAX_NODES_TO_END", 3)
+    monkeypatch.setattr("plylab.agents.searcher.MAX_NODES_TO_END", 3)
     finished = cli("best", Path(__file__).parents[2] / "examples/dice_nim.py", "expectimax")
     assert (finished.code, "Give a budget" in finished.err) == (2, True)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from plylab.agents.spec import ENGINE_SWITCHES, SEARCH_AGENTS, parse_agent
+from plylab.agents.registry import ENGINE_SWITCHES, SEARCH_AGENTS
+from plylab.agents.searcher import Searcher
+from plylab.agents.spec import parse_agent
 from plylab.arena.best import best_move
 from plylab.games.chess.game import Chess
 from plylab.interop.check import check_suite
-from plylab.search.searcher import Searcher
 
 CHESS = Chess()
 MATE_IN_3 = "r1bqk1nr/ppp4p/2n5/3pp1p1/P2P4/B1P1P1P1/2P2P1P/R2QKBR1 w Qkq - 0 12"

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import pytest
 
-from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent
+from plylab.agents import searcher as searcher_module
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.searcher import Searcher
+from plylab.agents.spec import Budget, parse_agent
 from plylab.errors import InputError
 from plylab.games.loader import load_game
-from plylab.search import searcher as searcher_module
-from plylab.search.searcher import Searcher
-from plylab.search.to_the_end import needs_more_than
+from plylab.search.forecast import needs_more_than
 
 CONNECT4 = load_game("connect4")
 START = [CONNECT4.start]
@@ -42,7 +43,7 @@ def test_clear_makes_a_used_searcher_like_a_new_one(agent):
     used = searcher(f"{agent}:30000n,hash=1")
     for moves in ("4", "44", "", "3"):
         used.search(CONNECT4.history(moves), 1)
-    used.clear()
+    used.new_game()
     assert untimed(used.search(START, 2)) == untimed(searcher(f"{agent}:30000n,hash=1").search(START, 2))
 
 

@@ -6,10 +6,11 @@ from functools import cache
 import pytest
 
 from naive.search import minimax, solve_all
-from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent
+from plylab.agents import searcher as searcher_module
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.searcher import Searcher
+from plylab.agents.spec import Budget, parse_agent
 from plylab.games.loader import load_game
-from plylab.search import root
-from plylab.search.searcher import Searcher
 
 FULL_WIDTH = "extensions=off,null_move=off,reductions=off,futility=off"
 
@@ -37,7 +38,7 @@ def random_positions(game, count, most_plies):
 @pytest.fixture(params=["large table", "tiny table"])
 def table_size(request, monkeypatch):
     if request.param == "tiny table":
-        monkeypatch.setattr(root, "_MEGABYTE", 256)  # eight entries
+        monkeypatch.setattr(searcher_module, "_MEGABYTE", 256)  # eight entries
 
 
 @cache

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from plylab.agents.spec import DICE_AGENTS
+from plylab.agents.registry import DICE_AGENTS
 from plylab.pipeline.report.answers import Answer, Check
 from plylab.studies.dice import jobs as dice
 from plylab.studies.dice.report import section

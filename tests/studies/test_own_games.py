@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 
-from plylab.agents.spec import SEARCH_AGENTS
+from plylab.agents.registry import SEARCH_AGENTS
 from plylab.pipeline.report.answers import Check
 from plylab.studies.own_games import jobs as own_games
 from plylab.studies.own_games.report import section

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
-from typing import Any
 
 from plylab.agents.base import Agent, make_agent
 from plylab.agents.spec import AgentSpec
 from plylab.errors import InputError, PlylabError
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, Position
 from plylab.search.result import SearchResult
 
 _MOVES_LISTED = 100
@@ -26,7 +25,7 @@ class UndoError(Exception):
     """The person wants their last move back."""
 
 
-class HumanAgent:
+class HumanAgent(Agent):
     """Unless `play_game` hosts it, it draws the board itself, talks on standard error and cannot undo."""
 
     def __init__(self, game: Game, spec: AgentSpec) -> None:
@@ -39,10 +38,7 @@ class HumanAgent:
             with suppress(ImportError):
                 import_module("readline")  # gives `input` its arrow keys
 
-    def new_game(self) -> None:
-        pass
-
-    def choose(self, history: Sequence[Any], seed: int) -> SearchResult:
+    def choose(self, history: Sequence[Position], seed: int) -> SearchResult:
         position = history[-1]
         if not self.hosted:
             self._say(self._game.render(position))
@@ -62,7 +58,7 @@ class HumanAgent:
     def _adviser(self) -> Agent:
         return make_agent(self._game, self._game.default_opponent)
 
-    def _obey(self, word: str, history: Sequence[Any], seed: int) -> bool:
+    def _obey(self, word: str, history: Sequence[Position], seed: int) -> bool:
         """Carry out `word` if it is a command, and tell whether it was."""
         position = history[-1]
         if word in ("quit", "exit"):
@@ -114,7 +110,7 @@ def _settle_piped_encoding() -> None:
             stream.reconfigure(encoding=encoding, errors="replace", newline=None)
 
 
-def instructions(game: Game, position: Any) -> str:
+def instructions(game: Game, position: Position) -> str:
     legal = sorted(game.legal_moves(position))
     example = f" such as {game.move_name(position, legal[len(legal) // 2])}" if legal else ""
     return f"Type a move{example}, or one of: moves, hint, undo, quit."

@@ -4,8 +4,9 @@ import random
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from plylab.agents.base import Agent
+from plylab.agents.search_solver import make_solver
 from plylab.agents.spec import AgentSpec
-from plylab.arena.solving import make_solver
 from plylab.games.protocol import WIN, Game, Move, Position
 from plylab.games.solution import Solution
 from plylab.native.stopwatch import Stopwatch
@@ -14,7 +15,7 @@ from plylab.search.result import SearchResult
 _MOVES_REMEMBERED = 10**6  # the games of a match pass through the same positions again and again
 
 
-class PerfectAgent:
+class PerfectAgent(Agent):
     """Plays a best move among those that it does not ignore. Its value is the score or the outcome."""
 
     def __init__(self, game: Game, spec: AgentSpec) -> None:
@@ -24,9 +25,6 @@ class PerfectAgent:
         self._solve: Callable[..., Solution] = lru_cache(_MOVES_REMEMBERED // game.max_moves)(
             self._solver.solve
         )
-
-    def new_game(self) -> None:
-        """What is known stays true, and changes no move."""
 
     def check(self, position: Position) -> None:
         """Refuse now a position that `choose` would find too large."""
@@ -44,9 +42,6 @@ class PerfectAgent:
         return SearchResult(
             move, value=value, mate_in=solution.mate_in, nodes=nodes, cpu_seconds=watch.seconds
         )
-
-    def close(self) -> None:
-        pass
 
     def _pick(self, position: Position, solution: Solution, chance: random.Random) -> Move:
         legal = self._game.legal_moves(position)

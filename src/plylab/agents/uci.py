@@ -7,6 +7,7 @@ from itertools import takewhile
 
 import chess.engine
 
+from plylab.agents.base import Agent
 from plylab.agents.engine_process import EngineError, EngineProcess
 from plylab.agents.spec import AgentSpec
 from plylab.errors import InputError
@@ -22,7 +23,7 @@ UNTIMED_SECONDS = 600
 """For a search to a depth or a number of nodes."""
 
 
-class UciAgent:
+class UciAgent(Agent[Board]):
     def __init__(self, game: Game, spec: AgentSpec) -> None:
         if not isinstance(game, Chess):
             raise InputError(f"a uci engine plays chess, not {game.name}")

@@ -17,10 +17,11 @@ from typing import Any
 
 import numpy as np
 
+from plylab.agents.base import Agent
 from plylab.agents.spec import AgentSpec, Budget, parse_budget
 from plylab.errors import IllegalError, InputError, choose
 from plylab.games.checks.faults import plain_errors
-from plylab.games.protocol import Game, Move
+from plylab.games.protocol import Game, Move, Position
 from plylab.neighbours import offer_neighbours
 from plylab.search.result import SearchResult
 from plylab.text import parse_count, parse_switch, read_text
@@ -36,10 +37,10 @@ class Turn:
     """What a user's `choose` is given."""
 
     game: Game
-    position: Any
+    position: Position
     moves: list[Move]
     """The legal moves. There is at least one."""
-    history: tuple[Any, ...]
+    history: tuple[Position, ...]
     """The positions so far, ending with `position`."""
     budget: Budget
     """What `my_agent.py:4` or `my_agent.py:20ms` asks for. Keeping to it is up to the agent."""
@@ -49,7 +50,7 @@ class _OutOfPatience(BaseException):
     """Not an `Exception`, so that the agent's own handlers let it pass."""
 
 
-class UserAgent:
+class UserAgent(Agent):
     """Runs the file afresh for each game, with `random` and `numpy.random` seeded for each move."""
 
     def __init__(self, game: Game, spec: AgentSpec) -> None:
@@ -70,7 +71,7 @@ class UserAgent:
         if self._used:
             self._choose, self._used = self._load(), False
 
-    def choose(self, history: Sequence[Any], seed: int) -> SearchResult:
+    def choose(self, history: Sequence[Position], seed: int) -> SearchResult:
         position, self._used = history[-1], True
         legal = self._game.legal_moves(position)
         turn = Turn(self._game, position, list(legal), tuple(history), self._spec.budget)
@@ -80,9 +81,6 @@ class UserAgent:
             seconds = time.thread_time() - started
         result = answer if isinstance(answer, SearchResult) else SearchResult(answer)
         return replace(result, move=self._legal(position, result.move, legal), cpu_seconds=seconds)
-
-    def close(self) -> None:
-        pass
 
     def _load(self) -> Callable[..., Any]:
         module = ModuleType(f"plylab_agent_{sha256(self._file.encode()).hexdigest()[:16]}")
@@ -95,7 +93,7 @@ class UserAgent:
             raise InputError(f"{self._spec.name} must define a function choose(turn) that returns a move")
         return function
 
-    def _legal(self, position: Any, answer: Any, legal: list[Move]) -> Move:
+    def _legal(self, position: Position, answer: Any, legal: list[Move]) -> Move:
         if isinstance(answer, Integral) and answer in legal:
             return int(answer)
         if isinstance(answer, str):

@@ -3,15 +3,16 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from plylab.agents.base import check_suits, make_agent
-from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
+from plylab.agents.base import kind_for, make_agent
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.spec import parse_agent
+from plylab.agents.trace import TracingSearcher
 from plylab.arena.loop import name_line
 from plylab.arena.unbudgeted import announce_long_search
 from plylab.errors import IllegalError, InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.native.stopwatch import Stopwatch
-from plylab.search.trace import TracingSearcher
 
 
 @dataclass(frozen=True)
@@ -42,21 +43,21 @@ def best_move(
 ) -> BestMove:
     """Ask `agent`, such as `alphabeta:6` or `engine:1s`, for its move. The seed breaks ties."""
     game, spec = load_game(game), parse_agent(agent)
-    check_suits(game, spec)
+    kind_for(game, spec)
     history = game.history(position, moves)
     before_roll = bool(game.rolls(history[-1]))
-    if before_roll and spec.name not in SEARCH_AGENTS + DICE_AGENTS:
+    if before_roll and not spec.kind.searches:
         raise InputError(f"the dice are still to be thrown, and {spec.name} needs a position with its roll")
     if not before_roll and not game.legal_moves(history[-1]):
         raise IllegalError("the game is over: there is no move to choose")
     if trace and (game.has_dice or spec.name not in SEARCH_AGENTS):
         raise InputError(f"a trace needs a game without dice and one of {', '.join(SEARCH_AGENTS)}")
 
-    watch, drawing = Stopwatch(), None
+    watch, tree = Stopwatch(), None
     if trace:
         searcher = TracingSearcher(game, spec)
         result = searcher.search(history, seed)
-        drawing = searcher.drawing()
+        tree = searcher.tree()
     else:
         announce_long_search(game, history[-1], spec)
         with closing(make_agent(game, spec)) as player:
@@ -72,5 +73,5 @@ def best_move(
         evaluations=result.evaluations,
         cpu_seconds=max(watch.seconds, result.cpu_seconds),  # an outside engine's time is not this process's
         principal_variation=variation,
-        trace=drawing,
+        trace=tree,
     )

@@ -3,31 +3,47 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Generic
 
 from plylab.agents.base import Agent
 from plylab.errors import IllegalError, InputError
-from plylab.games.protocol import Game, Move
+from plylab.games.hooks import moves_again
+from plylab.games.protocol import Game, Move, P, Position
 from plylab.search.result import SearchResult
 from plylab.seeds import derive_seed
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Generic[P]):
     """A move, which has a `search`, or a throw of the dice, which has a `roll`."""
 
     player: int
     """Whose turn it is: 0 for the side that was to move when play began, else 1."""
-    before: Any
-    after: Any
+    before: P
+    after: P
     search: SearchResult | None = None
     roll: int | None = None
     """An index into `Game.rolls(before)`."""
 
+    @property
+    def next_player(self) -> int:
+        keeps_turn = self.search is None or moves_again(self.before, self.search.move)
+        return self.player if keeps_turn else 1 - self.player
+
+
+def player_after(steps: Sequence[Step]) -> int:
+    return steps[-1].next_player if steps else 0
+
+
+def result_after(game: Game, history: Sequence[Position], steps: Sequence[Step]) -> int | None:
+    """The outcome for player 0, if the game that these steps have brought to `history[-1]` is over."""
+    outcome = game.result(history)
+    return -outcome if outcome and player_after(steps) else outcome
+
 
 def play_out(
-    game: Game, agents: Sequence[Agent], history: list[Any], seed: int, dice_seed: int | None = None
-) -> Iterator[Step]:
+    game: Game[P], agents: Sequence[Agent], history: list[P], seed: int, dice_seed: int | None = None
+) -> Iterator[Step[P]]:
     """Play on from `history[-1]`, with `agents[0]` to move, and yield each step as it is taken.
 
     Each new position is appended to `history`, so `game.result(history)` gives the outcome afterwards.
@@ -36,9 +52,9 @@ def play_out(
     for agent in agents:
         agent.new_game()
     dice = random.Random(derive_seed(seed if dice_seed is None else dice_seed, "dice"))
-    plies = 0
+    plies = player = 0
     while game.result(history) is None:
-        player, before = plies % 2, history[-1]
+        before = history[-1]
         if rolls := game.rolls(before):
             [roll] = dice.choices(range(len(rolls)), [chance for _, chance in rolls])
             step = Step(player, before, rolls[roll][0], roll=roll)
@@ -49,12 +65,13 @@ def play_out(
         else:
             raise InputError(f"a game of {game.name} is not over after its max_plies of {game.max_plies:,}")
         history.append(step.after)
+        player = step.next_player
         yield step
 
 
-def retrace(game: Game, position: Any, moves: Sequence[str], dice: Sequence[int]) -> Iterator[Step]:
+def retrace(game: Game[P], position: P, moves: Sequence[str], dice: Sequence[int]) -> Iterator[Step[P]]:
     """The steps from `position` that these named moves and throws stand for."""
-    throws = iter(dice)
+    throws, player = iter(dice), 0
     for ply, name in enumerate([*moves, None]):
         while rolls := game.rolls(position):
             roll = next(throws, None)
@@ -62,17 +79,17 @@ def retrace(game: Game, position: Any, moves: Sequence[str], dice: Sequence[int]
                 return
             if roll is None or not 0 <= roll < len(rolls):
                 raise IllegalError(f"the throw before move {ply + 1} is missing or impossible")
-            step = Step(ply % 2, position, rolls[roll][0], roll=roll)
+            step = Step(player, position, rolls[roll][0], roll=roll)
             position = step.after
             yield step
         if name is not None:
             move = game.parse_move(position, name)
-            step = Step(ply % 2, position, game.play(position, move), SearchResult(move))
-            position = step.after
+            step = Step(player, position, game.play(position, move), SearchResult(move))
+            position, player = step.after, step.next_player
             yield step
 
 
-def name_line(game: Game, position: Any, moves: Iterable[Move]) -> list[str]:
+def name_line(game: Game, position: Position, moves: Iterable[Move]) -> list[str]:
     """The names of moves that are played one after another from `position`."""
     names = []
     for move in moves:

@@ -9,9 +9,9 @@ from itertools import cycle
 from pathlib import Path
 
 from plylab.agents.base import Agent, make_agent
-from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, AgentSpec, Budget, parse_agent
+from plylab.agents.spec import AgentSpec, Budget, parse_agent
 from plylab.arena.elo import estimate_elo
-from plylab.arena.loop import play_out
+from plylab.arena.loop import play_out, player_after, result_after
 from plylab.arena.openings import Opening, given_opening, listed_openings, random_openings
 from plylab.arena.records import GameRecord, check_replaceable, save_game
 from plylab.arena.sprt import Sprt, SprtResult, parse_sprt
@@ -162,7 +162,7 @@ def _rehearse(game: Game, spec: AgentSpec) -> None:
     """Compile a searching agent once, before the workers start, so that they inherit the code."""
     if spec.name == "human":
         raise InputError("a match is for programs. To play yourself, use: plylab play")
-    if spec.name in SEARCH_AGENTS + DICE_AGENTS:
+    if spec.kind.searches:
         with closing(make_agent(game, replace(spec, budget=Budget(depth=1)))) as agent:
             next((step for step in play_out(game, [agent, agent], [game.start], 0) if step.search), None)
         if spec.budget == Budget() and game.max_plies > _PLIES_OF_A_SMALL_GAME:
@@ -192,16 +192,17 @@ def _table(game: Game, specs: Sequence[AgentSpec]) -> Iterator[Callable[[_Fixtur
 
 def _play(game: Game, agents: Sequence[Agent], names: Sequence[str], fixture: _Fixture) -> _Played:
     opening, mover = fixture.opening, fixture.mover
-    history = opening.history(game)
+    history, given = opening.retraced(game)
     moves, dice, efforts = list(opening.moves), list(opening.dice), (Effort(), Effort())
-    for step in play_out(game, [agents[mover], agents[1 - mover]], history, fixture.seed, fixture.dice_seed):
+    steps = list(play_out(game, [agents[mover], agents[1 - mover]], history, fixture.seed, fixture.dice_seed))
+    for step in steps:
         if step.search:
             efforts[step.player ^ mover].add(step.search)
             moves.append(game.move_name(step.before, step.search.move))
         elif step.roll is not None:
             dice.append(step.roll)
-    starter = (mover + len(opening.moves)) % 2
-    result = (game.result(history) or DRAW) * (-1) ** len(moves)
+    starter = mover ^ player_after(given)
+    result = (result_after(game, history, steps) or DRAW) * (-1) ** mover  # for the match's first agent
     record = GameRecord(
         game=game.name,
         first=names[starter],
@@ -210,6 +211,6 @@ def _play(game: Game, agents: Sequence[Agent], names: Sequence[str], fixture: _F
         moves=tuple(moves),
         opening_plies=len(opening.moves),
         dice=tuple(dice),
-        result=result,
+        result=-result if starter else result,
     )
-    return _Played(opening, record, -result if starter else result, efforts)
+    return _Played(opening, record, result, efforts)

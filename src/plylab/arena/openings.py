@@ -3,12 +3,13 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from plylab.agents.base import make_agent
-from plylab.arena.loop import retrace
+from plylab.arena.loop import Step, retrace
 from plylab.errors import InputError
-from plylab.games.protocol import Game, fits_compiled_code
+from plylab.games.hooks import moves_again
+from plylab.games.protocol import Game, P, Position, fits_compiled_code
 from plylab.seeds import derive_seed
 
 _USUAL_PLIES = 4
@@ -23,9 +24,18 @@ class Opening:
     moves: tuple[str, ...] = ()
     dice: tuple[int, ...] = ()
 
-    def history(self, game: Game) -> list[Any]:
+    def retraced(self, game: Game[P]) -> tuple[list[P], list[Step[P]]]:
+        """The positions that it leads through, and the steps between them."""
         [start] = game.history(self.position)
-        return [start, *(step.after for step in retrace(game, start, self.moves, self.dice))]
+        steps = list(retrace(game, start, self.moves, self.dice))
+        return [start, *(step.after for step in steps)], steps
+
+
+class _Line(NamedTuple):
+    moves: tuple[str, ...]
+    history: list[Position]
+    player: int
+    """Who is to move at its end: 0 for the side that began."""
 
 
 def given_opening(game: Game, position: str | None, moves: str | None = None) -> Opening:
@@ -51,7 +61,7 @@ def given_opening(game: Game, position: str | None, moves: str | None = None) ->
     return Opening(position, tuple(names), tuple(dice))
 
 
-def _sequels(game: Game, position: Any) -> list[Any]:
+def _sequels(game: Game, position: Position) -> list[Position]:
     """What each throw of the dice makes of `position`, and lastly `position` itself."""
     return [*(rolled for rolled, _ in game.rolls(position)), position]
 
@@ -79,47 +89,48 @@ def random_openings(game: Game, seed: int) -> Iterator[Opening]:
     if not game.has_dice:
         verdict = _referee(game)
         fair = verdict([game.start])
-        for moves, history in _distinct_lines(game, random.Random(derive_seed(seed, "openings"))):
-            if verdict(history) * (-1) ** len(moves) == fair:
+        for moves, history, player in _distinct_lines(game, random.Random(derive_seed(seed, "openings"))):
+            if verdict(history) * (-1) ** player == fair:
                 found = True
                 yield Opening(moves=moves)
     if not found:
         yield Opening()
 
 
-def _distinct_lines(game: Game, draws: random.Random) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+def _distinct_lines(game: Game, draws: random.Random) -> Iterator[_Line]:
     seen = set()
     shortest = max(1, min(_USUAL_PLIES, game.max_plies // 4))
     for plies in range(shortest, min(_MOST_PLIES, game.max_plies // 2) + 1):
         misses = 0
         while misses < _MISSES_BEFORE_LONGER_LINES:
-            moves, history = _random_line(game, plies, draws)
-            if history[-1] in seen or game.result(history) is not None:
+            line = _random_line(game, plies, draws)
+            if line.history[-1] in seen or game.result(line.history) is not None:
                 misses += 1
             else:
                 misses = 0
-                seen.add(history[-1])
-                yield moves, history
+                seen.add(line.history[-1])
+                yield line
 
 
-def _random_line(game: Game, plies: int, draws: random.Random) -> tuple[tuple[str, ...], list[Any]]:
-    """The names of `plies` random moves from the start, or fewer if the game ends, and the positions met."""
+def _random_line(game: Game, plies: int, draws: random.Random) -> _Line:
+    """`plies` random moves from the start, or fewer if the game ends."""
     names: list[str] = []
-    history = [game.start]
+    history, player = [game.start], 0
     while len(names) < plies and (legal := game.legal_moves(history[-1])):
         move = draws.choice(legal)
         names.append(game.move_name(history[-1], move))
+        player ^= not moves_again(history[-1], move)
         history.append(game.play(history[-1], move))
-    return tuple(names), history
+    return _Line(tuple(names), history, player)
 
 
-def _referee(game: Game) -> Callable[[list[Any]], int]:
+def _referee(game: Game) -> Callable[[list[Position]], int]:
     """Tells whether a short search proves a win for the side to move (1), a loss (-1) or neither (0)."""
     if not fits_compiled_code(game):
         return lambda _history: 0
     agent = make_agent(game, _REFEREE)
 
-    def verdict(history: list[Any]) -> int:
+    def verdict(history: list[Position]) -> int:
         agent.new_game()
         mate_in = agent.choose(history, 0).mate_in or 0
         return (mate_in > 0) - (mate_in < 0)

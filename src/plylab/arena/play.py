@@ -5,18 +5,17 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from plylab.agents.base import Agent, make_agent
 from plylab.agents.human import HumanAgent, QuitError, UndoError, instructions
 from plylab.agents.perfect import PerfectAgent
 from plylab.agents.spec import parse_agent
-from plylab.arena.loop import Step, play_out
+from plylab.arena.loop import Step, play_out, player_after, result_after, retrace
 from plylab.arena.unbudgeted import announce_long_search
 from plylab.games.checks.faults import fault_in
 from plylab.games.dice import DiceGame
 from plylab.games.loader import load_game
-from plylab.games.protocol import DRAW, WIN, Game
+from plylab.games.protocol import DRAW, WIN, Game, Position
 from plylab.search.result import SearchResult
 
 
@@ -47,7 +46,7 @@ def play_game(
     specs.append(parse_agent(second or (game.default_opponent if specs[0].name == "human" else "human")))
     opening = game.history(position, moves)
     draw = game.play_renderer(circle, for_person=any(spec.name == "human" for spec in specs))
-    sides = _sides(game, opening, from_start=position is None)
+    sides = _sides(game, opening, game.split_moves(moves or "") if position is None else None)
     for spec in specs:
         announce_long_search(game, opening[-1], spec)
     with ExitStack() as stack:
@@ -61,17 +60,17 @@ def play_game(
         return _Host(game, agents, names, draw).run(opening, seed)
 
 
-def _sides(game: Game, opening: list[Any], from_start: bool) -> tuple[str, str]:
+def _sides(game: Game, opening: list[Position], moves_from_start: list[str] | None) -> tuple[str, str]:
     """The side to move and the other. Where nothing tells which is which, they go by their order."""
     mover = game.side_to_move(opening[-1])
     if mover not in (None, 0, 1):
         raise fault_in(game.side_to_move, f"must return 0, 1 or None, not {mover!r}")
-    if mover is None and from_start:
-        mover = (len(opening) - 1) % 2
+    if mover is None and moves_from_start is not None:
+        mover = player_after(list(retrace(game, game.start, moves_from_start, ())))
     return Game.player_names if mover is None else (game.player_names[mover], game.player_names[1 - mover])
 
 
-class _Retracing:
+class _Retracing(Agent):
     """An agent that first repeats given moves. Undoing replays the game, so that the dice fall as before."""
 
     def __init__(self, agent: Agent, script: deque[SearchResult]) -> None:
@@ -80,20 +79,19 @@ class _Retracing:
     def new_game(self) -> None:
         self._agent.new_game()
 
-    def choose(self, history: Sequence[Any], seed: int) -> SearchResult:
+    def choose(self, history: Sequence[Position], seed: int) -> SearchResult:
         return self._script.popleft() if self._script else self._agent.choose(history, seed)
-
-    def close(self) -> None:
-        pass
 
 
 class _Host:
-    def __init__(self, game: Game, agents: list[Agent], names: list[str], draw: Callable[[Any], str]) -> None:
+    def __init__(
+        self, game: Game, agents: list[Agent], names: list[str], draw: Callable[[Position], str]
+    ) -> None:
         self._game, self._agents, self._names, self._draw = game, agents, names, draw
         self._steps: list[Step] = []
         self._moves: list[str] = []
 
-    def run(self, opening: list[Any], seed: int) -> PlayedGame:
+    def run(self, opening: list[Position], seed: int) -> PlayedGame:
         print(f"{self._game.name}: {' against '.join(self._names)}")
         if any(isinstance(agent, HumanAgent) for agent in self._agents):
             print(instructions(self._game, opening[-1]))
@@ -107,7 +105,7 @@ class _Host:
                 print(f"\nStopped: {reason}.")
                 return PlayedGame(tuple(self._moves), None)
 
-    def _play_on(self, history: list[Any], seed: int) -> list[Any]:
+    def _play_on(self, history: list[Position], seed: int) -> list[Position]:
         script = deque(step.search for step in self._steps if step.search)
         agents = [_Retracing(agent, script) for agent in self._agents]
         for step in islice(play_out(self._game, agents, history, seed), len(self._steps), None):
@@ -131,7 +129,7 @@ class _Host:
                 return
         print("There is no move of yours to undo.", flush=True)
 
-    def _show(self, event: str, position: Any) -> None:
+    def _show(self, event: str, position: Position) -> None:
         picture, number = self._draw(position), len(self._moves)
         if self._game.rolls(position):
             print(f"\n{number}. {event}")  # the board follows once the dice have fallen
@@ -140,10 +138,8 @@ class _Host:
         else:
             print(f"{number:>3}. {picture}   {event}", flush=True)
 
-    def _finish(self, history: list[Any]) -> PlayedGame:
-        count, outcome = len(self._moves), self._game.result(history)
-        assert outcome is not None
-        result = -outcome if count % 2 else outcome
+    def _finish(self, history: list[Position]) -> PlayedGame:
+        count, result = len(self._moves), result_after(self._game, history, self._steps)
         ending = "a draw" if result == DRAW else f"{self._names[result != WIN]} wins"
         print(f"\nResult: {ending} after {count:,} move{'s' * (count != 1)}.")
         return PlayedGame(tuple(self._moves), result)

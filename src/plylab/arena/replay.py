@@ -1,6 +1,6 @@
 """Plays a saved game through again, under the rules."""
 
-from plylab.arena.loop import Step, retrace
+from plylab.arena.loop import Step, result_after, retrace
 from plylab.arena.records import GameRecord
 from plylab.errors import IllegalError
 from plylab.games.loader import load_game
@@ -16,7 +16,6 @@ def replay(record: GameRecord, game: str | Game | None = None) -> list[Step]:
     game = load_game(game or record.game)
     history = game.history(record.position)
     steps = list(retrace(game, history[-1], record.moves, record.dice))
-    result = game.result(history + [step.after for step in steps])
-    if result is None or result * (-1) ** len(record.moves) != record.result:
+    if result_after(game, history + [step.after for step in steps], steps) != record.result:
         raise IllegalError("the saved moves do not lead to the saved result")
     return steps

@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from plylab.arena.search_solver import SOLVING_AGENT, SearchSolver
+from plylab.agents.search_solver import SOLVING_AGENT, SearchSolver, make_solver
 from plylab.arena.unbudgeted import announce_long_search
-from plylab.errors import InputError
 from plylab.games.loader import load_game
-from plylab.games.protocol import OUTCOME_NAMES, Game, P
-from plylab.games.solution import Solver
+from plylab.games.protocol import OUTCOME_NAMES, Game
 from plylab.native.stopwatch import Stopwatch
-from plylab.search.state import MAX_PLIES
 
 
 @dataclass(frozen=True)
@@ -50,17 +47,3 @@ def solve(
         move_scores={game.move_name(now, move): scores[move] for move in sorted(scores)},
         cpu_seconds=watch.seconds,
     )
-
-
-def make_solver(game: Game[P]) -> Solver[P]:
-    """A subclass may change the rules, so it does not inherit a solver."""
-    if "exact_solver" in vars(type(game)) and (solver := game.exact_solver()):
-        return solver
-    if game.has_dice:
-        raise InputError(f"{game.name} has dice, so no outcome is certain. Use an agent such as star2:2")
-    if game.max_plies >= MAX_PLIES:
-        raise InputError(
-            f"{game.name} cannot be solved: it may last {game.max_plies:,} plies, and a search to the end is "
-            f"limited to {MAX_PLIES - 1:,}. Use an agent such as engine:1s, which finds short forced wins"
-        )
-    return SearchSolver(game)

@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from plylab.agents.spec import SEARCH_AGENTS, parse_agent
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.spec import parse_agent
 from plylab.cli.common import GameArgument, JsonOption, MovesOption, PositionOption, SeedOption, show
 
 

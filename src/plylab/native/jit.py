@@ -7,6 +7,7 @@ Compiled code cannot allocate or touch Python objects: its caller supplies every
 import itertools
 import secrets
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -46,6 +47,13 @@ class _Kernel(CPUDispatcher):
             {name: types.unliteral(argument) for name, argument in named.items()},
         )
 
+    def fold_argument_types(self, arguments: Any, named: Any) -> Any:
+        """numba asks this at each recursive call, and then infers the kernel's result anew. Once will do."""
+        if frame := self.typingctx.callstack.findfirst(self.py_func):
+            inferrer = frame.typeinfer
+            vars(inferrer).setdefault("return_types_from_partial", cache(inferrer.return_types_from_partial))
+        return super().fold_argument_types(arguments, named)
+
     def compile(self, signature: Any) -> Any:
         if tuple(sigutils.normalize_signature(signature)[0]) in self.overloads:
             return super().compile(signature)
@@ -71,8 +79,9 @@ def inline(function: Function) -> Function:
 
 
 def pasted(function: Function) -> Function:
-    """Make a helper that may call its kernel back: numba cannot link such a pair, but can paste one in."""
-    return cast(Function, numba.njit(inline="always")(function))
+    """Make a helper that returns an array, or calls its kernel back. numba must paste such a one in."""
+    vars(function).update(targetoptions={"inline": "always"}, py_func=function)  # what numba's inliner reads
+    return inline(function)
 
 
 def primitive(emit: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -92,13 +101,14 @@ def primitive(emit: Callable[..., Any]) -> Callable[[Function], Function]:
     return register
 
 
-def specialised(function: Any, record: Any, *examples: Any) -> Callable[..., Any]:
-    """Compile a kernel now, for this very record and for further arguments like `examples`.
+def specialised(function: Any, *examples: Any) -> Callable[..., Any]:
+    """Compile a kernel now, for these very records and for other arguments like `examples`.
 
-    The record is handed over as bare bytes: describing its fields on each call would outlast a short search.
+    A record is handed over as bare bytes: describing its fields on each call would outlast a short search.
     """
     if not isinstance(function, _Kernel):  # plain Python, in a trace or a debugger
         return function
-    entry_point = function.compile(tuple(map(numba.typeof, (record, *examples))))
-    memory = record.base.view(np.uint8)
-    return lambda _record, *arguments: entry_point(memory, *arguments)
+    entry_point = function.compile(tuple(map(numba.typeof, examples)))
+    places = [place for place, example in enumerate(examples) if isinstance(example, np.record)]
+    memories = {place: examples[place].base.view(np.uint8) for place in places}
+    return lambda *arguments: entry_point(*map(memories.get, range(len(arguments)), arguments))

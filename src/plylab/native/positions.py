@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import types
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import lower_builtin, overload
 
 from plylab.native.fingerprint import fingerprint
@@ -63,6 +63,41 @@ def hook(default: Function) -> Function:
     choose.__signature__ = inspect.signature(default)  # type: ignore[attr-defined]
     overload(call, strict=False, jit_options=INLINE_OPTIONS)(choose)
     return cast(Function, call)
+
+
+def has_method(position: object, name: str) -> bool:
+    """A constant in compiled code. So is `hasattr`, but that doubles the time to compile a function."""
+    return hasattr(position, name)
+
+
+def only_with(method: str, otherwise: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Mark a helper `(state, position, ...)` as needless, and so not to be compiled, without this method."""
+
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def call(state: object, position: object, *arguments: object) -> Any:
+            return (function if hasattr(position, method) else otherwise)(state, position, *arguments)
+
+        def choose(_state: Any, position: Any, *_arguments: Any) -> Any:
+            return function if hasattr(position.instance_class, method) else otherwise
+
+        choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+        overload(call, strict=False, jit_options=INLINE_OPTIONS)(choose)
+        return cast(Function, call)
+
+    return decorate
+
+
+@infer_global(has_method)
+class _HasMethod(AbstractTemplate):
+    def generic(self, arguments: Any, _named: Any) -> Any:
+        return types.boolean(*arguments) if isinstance(arguments[1], types.StringLiteral) else None
+
+
+@lower_builtin(has_method, types.BaseNamedTuple, types.StringLiteral)
+def _emit_has_method(context: Any, _builder: Any, signature: Any, _values: Any) -> Any:
+    position, name = signature.args
+    return context.get_constant(types.boolean, hasattr(position.instance_class, name.literal_value))
 
 
 @cache

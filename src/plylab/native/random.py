@@ -3,6 +3,8 @@
 Draw with `state = advance(state)`, then `below(state, n)` or `fraction(state)`.
 """
 
+from collections.abc import Iterable
+
 from plylab.native.bits import multiply_high, shift_right, word, wrapping_add, wrapping_multiply
 from plylab.native.jit import inline
 
@@ -17,6 +19,15 @@ def mix(bits: int) -> int:
     bits = wrapping_multiply(bits ^ shift_right(bits, 30), _FIRST_MULTIPLIER)
     bits = wrapping_multiply(bits ^ shift_right(bits, 27), _SECOND_MULTIPLIER)
     return bits ^ shift_right(bits, 31)
+
+
+@inline
+def hash_words(words: Iterable[int]) -> int:
+    """A hash of a tuple of words, such as a position."""
+    hashed = 0
+    for bits in words:
+        hashed = mix(wrapping_add(hashed, _GOLDEN_RATIO) ^ bits)
+    return hashed
 
 
 @inline

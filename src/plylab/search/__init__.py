@@ -1,6 +1,5 @@
-"""Game-tree search, written once for every game.
+"""Game-tree search, written once for every game: one short kernel an algorithm.
 
-Read `values`, then `alphabeta`, which calls on `leaves`, `table`, `ordering` and `selective` in turn.
-`root`, `deepening` and `searcher` drive it from Python, and `techniques` says which agent uses what.
-Games with dice have `star`, driven by `chance`.
+Read `minimax`, `alphabeta`, `table`, `pvs`, `mtdf` and `deepening`, in that order, and then `engine` or
+`dice`. Each differs from the one before by one technique. docs/search.md walks through them.
 """

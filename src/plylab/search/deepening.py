@@ -1,78 +1,58 @@
-"""Iterative deepening, and the choice of windows that finds the root's value at each depth."""
+"""Iterative deepening: search one ply deeper each time, and keep the last result that the budget allowed."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeAlias
 
-from plylab.search.limits import allow_only
-from plylab.search.root import Pass, Root
-from plylab.search.state import HORIZON
-from plylab.search.values import INFINITY, is_decisive, plies_to_end
+from plylab.games.protocol import Position
+from plylab.native.jit import kernel
+from plylab.native.pointers import attempt
+from plylab.search.nodes import Search
+from plylab.search.pv import complete_pv, keep_any_move, keep_pv
+from plylab.search.score import INFINITY, UNPROVEN, Score, Value, is_decisive, plies_to_end
+from plylab.search.state import State
 
-_ASPIRATION_DEPTH = 5
-_ASPIRATION_MARGIN = 30
-_WIDENING = 3
-_QUICKER_MATE_NODES = 2_000_000
+Driver: TypeAlias = Callable[..., Score[Value]]
+"""A kernel like `full_window`, which chooses the windows that find the root's value at one depth."""
 
 
-def deepen(root: Root, depths: range) -> Iterator[tuple[int, Pass]]:
-    """Yield each depth with what it found. It ends early once no deeper search can change the value."""
-    value = 0
-    for depth in depths:
-        if root.techniques.mtdf:
-            found = _mtdf(root, depth, guess=value)
-        elif root.techniques.selective and depth >= _ASPIRATION_DEPTH:
-            found = _aspiration(root, depth, guess=value)
-        else:
-            found = root.search(depth, -INFINITY, INFINITY)
-        value = found.value
-        yield min(depth, found.reach), root.with_whole_variation(found, depth)
-        if found.reach < HORIZON or (is_decisive(value) and plies_to_end(value) <= depth):
+class Iteration(NamedTuple, Generic[Value]):
+    """What the deepest search so far has found. Its moves are in `state.best_line`."""
+
+    depth: int
+    value: Value
+    proof_ply: int
+    is_final: bool
+    """Whether the budget is spent, or no deeper search can change the value."""
+
+
+@kernel
+def deepen(
+    driver: Driver[Value],
+    search: Search[Value],
+    state: State,
+    root: Position,
+    best: Iteration[Value],
+    first_depth: int,
+    last_depth: int,
+) -> Iteration[Value]:
+    for depth in range(first_depth, last_depth + 1):
+        score = attempt(driver, search, state, root, depth, best)
+        if score is None:  # out of budget: a half-finished iteration proves nothing
+            if best.depth == 0:
+                keep_any_move(state)
+            return Iteration(best.depth, best.value, best.proof_ply, True)
+        keep_pv(state)
+        is_mate = is_decisive(score.value) and plies_to_end(score.value) <= depth
+        best = Iteration(depth, score.value, score.proof_ply, is_mate or score.proof_ply < UNPROVEN)
+        if best.is_final:
             break
-    if root.techniques.selective and is_decisive(value) and (quicker := _quicker_mate(root, value)):
-        yield depth, quicker
+    return best
 
 
-def _mtdf(root: Root, depth: int, guess: int) -> Pass:
-    """Plaat's MTD(f): close in on the value with null windows alone. The table makes the repeats cheap."""
-    lower, upper = -INFINITY, INFINITY
-    variation: list[int] = []
-    reach = 0
-    while lower < upper:
-        beta = max(guess, lower + 1)
-        found = root.search(depth, beta - 1, beta)
-        guess, reach = found.value, max(reach, found.reach)
-        if guess >= beta:
-            lower, variation = guess, found.variation  # only a search that fails high names a move
-        else:
-            upper = guess
-    return Pass(lower, variation, reach)
-
-
-def _aspiration(root: Root, depth: int, guess: int) -> Pass:
-    """Expect about the last depth's value, and widen the window for as long as that proves wrong."""
-    margin = _ASPIRATION_MARGIN
-    alpha, beta = guess - margin, guess + margin
-    while not (is_decisive(alpha) or is_decisive(beta)):
-        found = root.search(depth, alpha, beta)
-        margin *= _WIDENING
-        if found.value <= alpha:
-            alpha = found.value - margin
-        elif found.value >= beta:
-            beta = found.value + margin
-        else:
-            return found
-    return root.search(depth, -INFINITY, INFINITY)
-
-
-def _quicker_mate(root: Root, value: int) -> Pass | None:
-    """Forward pruning can hide the quickest mate. Look for it at full width, as far as that is cheap."""
-    alpha, beta = (value, INFINITY) if value > 0 else (-INFINITY, value)
-    allow_only(root.fields, _QUICKER_MATE_NODES)
-    root.switch_on(replace(root.techniques.full_width(), quiescence=False))
-    try:
-        for depth in range(1, plies_to_end(value) - 1):
-            if alpha < (found := root.search(depth, alpha, beta)).value < beta:
-                return found
-        return None
-    finally:
-        root.switch_on(root.techniques)
+@kernel
+def full_window(
+    search: Search[int], state: State, root: Position, depth: int, last: Iteration[int]
+) -> Score[int]:
+    score = search(state, root, depth, 0, -INFINITY, INFINITY)
+    complete_pv(state, root, depth)
+    return score

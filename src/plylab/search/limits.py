@@ -1,60 +1,50 @@
-"""Counts nodes, and breaks a search off when its budget is spent, on `stop`, or on Ctrl-C."""
+"""Breaks a search off when its budget is spent, on `stop`, or on Ctrl-C."""
 
-from plylab.agents.spec import Budget
 from plylab.native.clock import nanoseconds
 from plylab.native.jit import inline, kernel
+from plylab.native.pointers import break_off
 from plylab.native.signals import run_signal_handlers
-from plylab.search.state import COUNTERS, Fields, State
+from plylab.search.state import State
 
-MAX_NODES_TO_END = 200_000_000
-"""What a search with no budget may visit before it gives up."""
-_UNLIMITED = 2**62
+UNLIMITED = 2**61
 _FIRST_POLL = 64
 _POLL_NANOSECONDS = 100_000
 _SIGNAL_NANOSECONDS = 50_000_000
 
 
-class BrokenOffError(Exception):
-    """Unwinds the whole search, so that no half-finished value is ever stored or played."""
+class TooManyMovesError(Exception):
+    """A position has more moves than its game's `max_moves`."""
 
 
-def set_limits(fields: Fields, budget: Budget, clock: int) -> None:
-    """Zero the counters and start the clock."""
-    now = nanoseconds(clock)
-    for name in COUNTERS:
-        fields[name] = 0
-    fields["max_nodes"] = max_nodes = _UNLIMITED if budget.nodes is None else max(1, budget.nodes)
-    fields["next_poll"] = fields["poll_interval"] = min(_FIRST_POLL, max_nodes)
-    fields["clock"], fields["polled_at"], fields["signals_due"] = clock, now, now + _SIGNAL_NANOSECONDS
-    fields["deadline"] = _UNLIMITED if budget.seconds is None else now + round(budget.seconds * 1e9)
-
-
-def allow_only(fields: Fields, nodes: int) -> None:
-    """Break off after that many more nodes, if the budget does not run out first."""
-    fields["max_nodes"] = min(fields["max_nodes"], fields["nodes"] + nodes)
-    fields["next_poll"] = min(fields["next_poll"], fields["max_nodes"])
-
-
-@inline
-def visit(state: State, ply: int) -> None:
-    if state.nodes >= state.next_poll:
-        _poll(state)
-    state.nodes += 1
-    state.reach = max(state.reach, ply)
-    state.variation_ends[ply] = ply
-
-
-@inline
-def count_move(state: State, searched_before: int) -> None:
-    state.expanded += searched_before == 0
-    state.moves_searched += 1
+class TooManyPliesError(Exception):
+    """A game goes on past its `max_plies`."""
 
 
 @kernel
-def _poll(state: State) -> None:
+def start_search(state: State, seed: int, nodes: int, clock: int, duration: int) -> None:
+    """Zero the counters, and allow that many nodes and nanoseconds."""
+    now = nanoseconds(clock)
+    state.seed, state.age = seed, state.age + 1
+    state.nodes = state.evaluations = state.expanded = state.moves_searched = state.table_hits = 0
+    state.max_nodes = nodes
+    state.next_poll = state.poll_interval = min(_FIRST_POLL, nodes)
+    state.clock, state.polled_at, state.deadline = clock, now, now + duration
+    state.signals_due = now + _SIGNAL_NANOSECONDS
+
+
+@inline
+def allow_only(state: State, nodes: int) -> None:
+    """Break off after that many more nodes, if the budget does not run out first."""
+    state.max_nodes = min(state.max_nodes, state.nodes + nodes)
+    state.next_poll = min(state.next_poll, state.max_nodes)
+
+
+@kernel
+def poll(state: State) -> None:
+    """Breaking off unwinds the whole search, so that no half-finished value is ever stored or played."""
     now = nanoseconds(state.clock)
     if state.nodes >= state.max_nodes or now >= state.deadline or state.stop_requested:
-        raise BrokenOffError
+        break_off()
     if now >= state.signals_due:
         state.signals_due = now + _SIGNAL_NANOSECONDS
         run_signal_handlers()

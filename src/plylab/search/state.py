@@ -1,93 +1,123 @@
-"""Everything a search reads and writes, bar the table, in one record that compiled code takes by address."""
+"""A search's options, counters and working memory, in one record that compiled code takes by address."""
 
-from typing import Any, TypeAlias
-
-import numpy as np
-
-from plylab.native.jit import inline
-
-State: TypeAlias = Any
-"""An `np.record` of type `STATE`."""
-Fields: TypeAlias = Any
-"""An `np.void` of type `STATE`. Python reads `fields["nodes"]` ten times faster than `state.nodes`."""
+from plylab.games.protocol import Game, MoveBuffer
+from plylab.native.jit import pasted
+from plylab.native.records import Record, array
 
 MAX_PLIES = 4096
 MAX_PENDING_MOVES = 2**21
 """Room for the move lists of all the positions between the root and a leaf."""
 MAX_PAST = 256
 """How far back a repetition is noticed."""
-MAX_VARIATION = 64
+MAX_PV = 64
 HISTORY_SLOTS = 1024
 NO_MOVE = -(2**63)
-HORIZON = 2 * MAX_PLIES
-"""What `reach` holds once a value rests on a guess."""
-
 COUNTERS = ("nodes", "evaluations", "expanded", "moves_searched", "table_hits")
-SWITCHES = (
-    "pruning",
-    "table",
-    "best_first",
-    "sorting",
-    "scouting",
-    "quiescence",
-    "hints",
-    "killers",
-    "history",
-    "extensions",
-    "null_move",
-    "reductions",
-    "futility",
-    "selective",
-)
-_NUMBERS = (
-    "heuristic",
-    "deeper_entries",  # whether the table may answer from a deeper search than was asked for
-    "seed",
-    "max_moves",
-    "last_ply",  # the deepest ply that the buffers have room for
-    "reach",  # the deepest ply that the value of the current node depends on, or HORIZON
-    "age",  # counts searches
-    "oldest_age",  # table entries from before this search count as empty
-    "max_nodes",
-    "clock",
-    "deadline",
-    "stop_requested",
-    "next_poll",
-    "poll_interval",
-    "polled_at",
-    "signals_due",
-)
-STATE = np.dtype(
-    [
-        *((name, np.bool_) for name in SWITCHES),
-        *((name, np.int64) for name in (*COUNTERS, *_NUMBERS)),
-        ("ignore", np.float64),
-        ("known_past", np.int64),  # how many positions before the root `keys` holds
-        ("keys", np.int64, MAX_PAST + MAX_PLIES),  # of the game so far, with the root's at MAX_PAST
-        ("path", np.int64, MAX_PLIES),  # the move being searched at each ply; NO_MOVE for a pass
-        ("killer_moves", np.int64, (MAX_PLIES, 2)),
-        ("history_scores", np.int32, (2, HISTORY_SLOTS)),
-        ("reply_scores", np.int16, (HISTORY_SLOTS, HISTORY_SLOTS)),  # history, by the move before
-        ("standings", np.int64, MAX_PLIES),  # the evaluation at each ply of the path
-        ("overlooked", np.int64, MAX_PLIES),  # how far that is above the game's rough value
-        ("variation_ends", np.int64, MAX_PLIES),
-        ("variations", np.int64, (MAX_VARIATION, MAX_VARIATION)),
-        ("moves", np.int64, MAX_PENDING_MOVES),
-        ("ranks", np.int64, MAX_PENDING_MOVES),  # one for each move; the highest is tried first
-    ],
-    align=True,
-)
 
 
-def new_state(max_moves: int) -> tuple[State, Fields]:
-    """The record for kernels, and a view of the same bytes for Python."""
-    memory = np.zeros(1, STATE)
-    memory["max_moves"] = max_moves
-    memory["last_ply"] = min(MAX_PLIES, MAX_PENDING_MOVES // max(1, max_moves)) - 1
-    return memory.view((np.record, STATE))[0], memory[0]
+class Frame(Record):
+    """What is kept of the position at one ply of the line being searched."""
+
+    move: int
+    """The one being searched, or `NO_MOVE` for a null move."""
+    side: int
+    """0 if the root's side is to move, else 1."""
+    pv_end: int
+    static_value: int
+    lazy_error: int
+    """How far the evaluation is above the game's rough value."""
+    first_killer: int
+    second_killer: int
 
 
-@inline
-def row(state: State, ply: int) -> slice:
-    """The part of `state.moves` and `state.ranks` that belongs to the position at this ply."""
-    return slice(ply * state.max_moves, MAX_PENDING_MOVES)
+class State(Record):
+    # The game
+    max_moves: int
+    max_rolls: int
+    max_plies: int
+    always_ends: bool
+    """Whether every line ends within `max_plies` by itself, and not by a rule that looks at the past."""
+    last_ply: int
+    """The deepest that the buffers have room for."""
+
+    # The agent's options
+    heuristic: int
+    ignore: float
+    quiescence: bool
+    table_move_first: bool
+    sorts_by_value: bool
+    killers: bool
+    history: bool
+    extensions: bool
+    null_move: bool
+    reductions: bool
+    futility: bool
+    selective: bool
+    """Whether the four above may be used, which let the value differ from minimax's at the same depth."""
+
+    # The transposition table
+    table_address: int
+    table_slots: int
+    age: int
+    """Counts searches."""
+    oldest_age: int
+    """Entries from before this search count as empty."""
+    deeper_entries: bool
+    """Whether the table may answer from a deeper search than was asked for."""
+
+    # This search's limits
+    seed: int
+    max_nodes: int
+    clock: int
+    deadline: int
+    stop_requested: bool
+    next_poll: int
+    poll_interval: int
+    polled_at: int
+    signals_due: int
+
+    # Its counters, as in `SearchResult`
+    nodes: int
+    evaluations: int
+    expanded: int
+    moves_searched: int
+    table_hits: int
+
+    known_past: int
+    """How many positions before the root `keys` holds."""
+    keys = array(int, MAX_PAST + MAX_PLIES)
+    stack = array(Frame, MAX_PLIES + 1)
+    pv = array(int, MAX_PV, MAX_PV)
+    best_line = array(int, MAX_PV)
+    """The principal variation of the last iteration that finished."""
+    best_line_length: int
+    history_scores = array("int32", 2, HISTORY_SLOTS)
+    reply_scores = array("int16", HISTORY_SLOTS, HISTORY_SLOTS)
+    moves = array(int, MAX_PENDING_MOVES)
+    ranks = array(int, MAX_PENDING_MOVES)
+    roll_floors = array(float, MAX_PENDING_MOVES)
+    roll_moves = array(int, MAX_PENDING_MOVES)
+
+
+def new_state(game: Game) -> State:
+    state = State.zeros()
+    state.max_moves, state.max_rolls, state.max_plies = (
+        game.max_moves,
+        getattr(game, "max_rolls", 0),
+        game.max_plies,
+    )
+    state.always_ends = type(game).result is Game.result and not hasattr(game.start, "reversible_plies")
+    state.last_ply = min(MAX_PLIES, MAX_PENDING_MOVES // max(1, state.max_moves, state.max_rolls)) - 1
+    return state
+
+
+@pasted
+def moves_at(state: State, ply: int) -> MoveBuffer:
+    """Room for the moves of the position at this ply."""
+    return state.moves[ply * state.max_moves :]
+
+
+@pasted
+def ranks_at(state: State, ply: int) -> MoveBuffer:
+    """A number for each of those moves. The highest is tried first."""
+    return state.ranks[ply * state.max_moves :]

@@ -1,9 +1,9 @@
 """One search from a game's start, timed fairly however short it is."""
 
+from plylab.agents.searcher import Searcher
 from plylab.agents.spec import parse_agent
 from plylab.games.protocol import Game
 from plylab.search.result import SearchResult
-from plylab.search.searcher import Searcher
 
 _SHORT_SEARCH_NODES = 10**6
 
@@ -13,6 +13,6 @@ def timed_search(game: Game, agent: str) -> SearchResult:
     searcher = Searcher(game, parse_agent(agent))
     found = searcher.search([game.start])
     if found.nodes < _SHORT_SEARCH_NODES:
-        searcher.clear()
+        searcher.new_game()
         found = searcher.search([game.start])
     return found

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from plylab.agents.spec import MAX_HASH_MB
+from plylab.agents.registry import MAX_HASH_MB
 from plylab.errors import InputError, choose
 from plylab.limits import parse_within
 from plylab.text import parse_switch

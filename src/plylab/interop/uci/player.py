@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from plylab.agents.searcher import Searcher
 from plylab.agents.spec import AgentSpec, Budget
 from plylab.arena.loop import name_line
 from plylab.errors import InputError
@@ -14,7 +15,6 @@ from plylab.interop.uci.go import Go
 from plylab.interop.uci.options import Options
 from plylab.perft.exact import exact_perft
 from plylab.search.result import SearchResult
-from plylab.search.searcher import Searcher
 
 
 class _StoppedError(Exception):
@@ -39,13 +39,13 @@ class Player:
             self._searcher = None  # frees the old table first
             searcher = Searcher(Chess(), replace(self._spec, options={**self._spec.options, "hash": hash_mb}))
             searcher.search([Chess.start], budget=Budget(depth=1))
-            searcher.clear()
+            searcher.new_game()
             self._searcher = searcher
         return self._searcher
 
     def new_game(self) -> None:
         if self._searcher:
-            self._searcher.clear()
+            self._searcher.new_game()
 
     def interrupt(self) -> None:
         """The one method that another thread may call."""

@@ -11,7 +11,8 @@ from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, TextIO
 
-from plylab.agents.spec import SEARCH_AGENTS, AgentSpec, Budget, parse_agent
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.spec import AgentSpec, Budget, parse_agent
 from plylab.errors import InputError, PlylabError, choose
 from plylab.games.chess.spec import CHESS_HEURISTICS
 from plylab.interop.uci.go import Go

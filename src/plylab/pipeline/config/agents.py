@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
+from plylab.agents.registry import DICE_AGENTS, SEARCH_AGENTS
+from plylab.agents.spec import parse_agent
 from plylab.errors import InputError
 
 MAX_DEPTH = 20

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plylab.agents.base import make_agent
+from plylab.agents.searcher import Searcher
 from plylab.agents.spec import parse_agent
 from plylab.arena.elo import holm
 from plylab.arena.loop import play_out
@@ -19,7 +20,6 @@ from plylab.games.protocol import Move
 from plylab.intervals import geometric_mean
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.search.result import SearchResult
-from plylab.search.searcher import Searcher
 from plylab.seeds import derive_seed
 from plylab.studies.rows import grouped
 
@@ -119,7 +119,7 @@ def _middlegames(count: int, seed: int) -> list[list[Board]]:
     player = make_agent(_GAME, _MIDDLEGAME_PLAYER)
     histories: list[list[Board]] = []
     for opening in random_openings(_GAME, seed):
-        history = opening.history(_GAME)
+        history, _ = opening.retraced(_GAME)
         list(islice(play_out(_GAME, [player, player], history, seed), _MIDDLEGAME_PLIES))
         if _GAME.result(history) is None:
             histories.append(history)
@@ -131,7 +131,7 @@ def _middlegames(count: int, seed: int) -> list[list[Board]]:
 def _nodes(agent: str, histories: Sequence[Sequence[Board]], seed: int) -> NDArray[np.int64]:
     searcher, counts = Searcher(_GAME, parse_agent(agent)), []
     for history in histories:
-        searcher.clear()
+        searcher.new_game()
         counts.append(searcher.search(history, seed).nodes)
     return np.array(counts)
 

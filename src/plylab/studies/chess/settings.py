@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from plylab.agents.spec import ENGINE_SWITCHES
+from plylab.agents.registry import ENGINE_SWITCHES
 from plylab.games.chess.fen import searchable
 from plylab.games.chess.spec import CHESS_HEURISTICS
 from plylab.pipeline.config.fields import Count, Many, Text, one_of

@@ -5,9 +5,9 @@ from operator import itemgetter
 
 from plylab.agents.base import make_agent
 from plylab.agents.perfect import PerfectAgent
+from plylab.agents.search_solver import SearchSolver
 from plylab.agents.spec import parse_agent
 from plylab.arena.loop import play_out
-from plylab.arena.search_solver import SearchSolver
 from plylab.games.chomp.game import Chomp
 from plylab.games.chomp.openings import openings
 from plylab.games.protocol import WIN

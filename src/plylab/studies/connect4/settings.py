@@ -7,7 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from plylab.agents.spec import SEARCH_AGENTS, Budget, parse_agent, parse_budget
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.spec import Budget, parse_agent, parse_budget
 from plylab.errors import InputError
 from plylab.games.connect4.spec import CONNECT4_HEURISTICS, MAX_SOLVED_CELLS, check_connect4_size
 from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable

@@ -3,7 +3,9 @@
 import random
 
 from plylab.agents.base import make_agent
-from plylab.agents.spec import DICE_AGENTS, parse_agent
+from plylab.agents.registry import DICE_AGENTS
+from plylab.agents.searcher import Searcher
+from plylab.agents.spec import parse_agent
 from plylab.arena.loop import play_out
 from plylab.arena.match import play_match
 from plylab.games.backgammon.board import Board
@@ -11,7 +13,6 @@ from plylab.games.backgammon.evaluation import has_contact
 from plylab.games.backgammon.game import Backgammon
 from plylab.games.backgammon.notation import position_text
 from plylab.pipeline.results import Measurement, Row
-from plylab.search.chance import ChanceSearcher
 from plylab.search.result import SearchResult
 from plylab.seeds import derive_seed
 from plylab.studies.dice.published import BEAR_OFFS
@@ -23,7 +24,7 @@ _TO_THE_END = 30  # moves: more than any of the bear-offs can last
 
 
 def search(depth: int, agents: list[str], first: int, stop: int, seed: int) -> Measurement:
-    searchers = {agent: ChanceSearcher(_GAME, parse_agent(f"{agent}:{depth}")) for agent in agents}
+    searchers = {agent: Searcher(_GAME, parse_agent(f"{agent}:{depth}")) for agent in agents}
     rows: list[Row] = []
     for number in range(first, stop):
         position = _contact_position(derive_seed(seed, "position", number))
@@ -53,7 +54,7 @@ def search(depth: int, agents: list[str], first: int, stop: int, seed: int) -> M
 def bear_off() -> Measurement:
     rows: list[Row] = []
     for agent in DICE_AGENTS:
-        searcher = ChanceSearcher(_GAME, parse_agent(f"{agent}:{_TO_THE_END}"))
+        searcher = Searcher(_GAME, parse_agent(f"{agent}:{_TO_THE_END}"))
         for position in BEAR_OFFS:
             found = searcher.search([_GAME.parse(position)])
             rows.append(
@@ -82,7 +83,7 @@ def warm() -> None:
     search(1, ["star2"], 0, 1, seed=0)
 
 
-def _timed_search(searcher: ChanceSearcher, position: Board, seed: int) -> SearchResult:
+def _timed_search(searcher: Searcher, position: Board, seed: int) -> SearchResult:
     """A short search is run again, since its first run mostly measures cold memory."""
     found = searcher.search([position], seed)
     return searcher.search([position], seed) if found.nodes < _SHORT_SEARCH_NODES else found

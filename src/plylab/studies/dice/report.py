@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from plylab.agents.spec import DICE_AGENTS
+from plylab.agents.registry import DICE_AGENTS
 from plylab.intervals import geometric_mean
 from plylab.pipeline.report.answers import Answer, Check, Frames, Section
 from plylab.pipeline.report.prose import code, number, with_ends

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from plylab.agents.spec import DICE_AGENTS
+from plylab.agents.registry import DICE_AGENTS
 from plylab.pipeline.config.agents import affordable
 from plylab.pipeline.config.fields import Count, Many, agent_among
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 
+from plylab.agents.searcher import Searcher
 from plylab.agents.spec import Budget, parse_agent
 from plylab.arena.match import play_match
 from plylab.errors import InputError
@@ -15,8 +16,6 @@ from plylab.games.tictactoe import Grid, TicTacToe
 from plylab.perft.estimation.estimate import estimate_perft
 from plylab.perft.exact import exact_perft
 from plylab.pipeline.results import Measurement, Row
-from plylab.search.chance import ChanceSearcher
-from plylab.search.searcher import Searcher
 from plylab.seeds import derive_seed
 from plylab.studies.rows import is_timed
 
@@ -116,7 +115,7 @@ def _solve(game: Game, nodes: int) -> Row:
     spec = parse_agent("star2" if game.has_dice else "ordered")
     spec = replace(spec, budget=Budget(depth=max(1, game.max_plies), nodes=nodes))
     try:
-        found = (ChanceSearcher if game.has_dice else Searcher)(game, spec).search([game.start])
+        found = Searcher(game, spec).search([game.start])
     except InputError:  # the game may last longer than any search can go
         return row
     if found.nodes >= nodes:

@@ -5,7 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from plylab.agents.spec import DICE_AGENTS, SEARCH_AGENTS, parse_agent
+from plylab.agents.registry import DICE_AGENTS, SEARCH_AGENTS
+from plylab.agents.spec import parse_agent
 from plylab.games.registry import built_in_spec
 from plylab.pipeline.config.agents import affordable
 from plylab.pipeline.config.fields import Count, Many, Text, agent_among, one_of, user_files

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from plylab.agents.spec import SEARCH_AGENTS
+from plylab.agents.registry import SEARCH_AGENTS
 from plylab.errors import InputError
 from plylab.games.connect4.spec import CONNECT4_HEURISTICS, MAX_SOLVED_CELLS, check_connect4_size
 from plylab.pipeline.config.agents import affordable

@@ -5,7 +5,8 @@ from typing import TypedDict
 import pandas as pd
 from matplotlib.axes import Axes
 
-from plylab.agents.spec import SEARCH_AGENTS, parse_agent
+from plylab.agents.registry import SEARCH_AGENTS
+from plylab.agents.spec import parse_agent
 from plylab.intervals import geometric_mean
 from plylab.pipeline.report.prose import number, with_ends
 from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, decimal_ticks

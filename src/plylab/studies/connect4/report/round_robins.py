@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from plylab.agents.spec import SEARCH_AGENTS
+from plylab.agents.registry import SEARCH_AGENTS
 from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Check, Frames, Section, select
 from plylab.pipeline.report.marks import draw_elo
 from plylab.pipeline.report.prose import code, code_listing, listing, number, rating_text

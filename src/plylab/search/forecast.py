@@ -3,21 +3,15 @@
 from math import log10
 from random import Random
 from statistics import median
-from typing import Any
 
-from plylab.errors import InputError
-from plylab.games.protocol import Game
+from plylab.games.protocol import Game, Position
 
 _WALKS = 9
 _MARGIN = 20
 """By Markov's inequality, under one median in 25,000 is that many times the size of the full tree."""
 
 
-class TooLargeError(InputError):
-    """A search to the end would pass the limit on plies or on nodes."""
-
-
-def needs_more_than(nodes: int, game: Game, position: Any, *, pruning: bool, table: bool) -> bool:
+def needs_more_than(nodes: int, game: Game, position: Position, *, pruning: bool, table: bool) -> bool:
     """Whether a search to the end is all but sure to visit more than `nodes` positions.
 
     The product of the numbers of moves along a random game estimates the tree's leaves (Knuth, 1975).
@@ -32,7 +26,7 @@ def needs_more_than(nodes: int, game: Game, position: Any, *, pruning: bool, tab
     return (digits / 2 if pruning else digits) > log10(_MARGIN * nodes)
 
 
-def _digits_of_leaves(game: Game, position: Any, chance: Random) -> float:
+def _digits_of_leaves(game: Game, position: Position, chance: Random) -> float:
     digits = 0.0
     while moves := game.legal_moves(position):
         digits += log10(len(moves))

@@ -6,18 +6,17 @@ shows the real search, and the compiled search holds no tracing code at all.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from inspect import unwrap
 from types import FunctionType
 from typing import Any
 
+from plylab.agents.searcher import Searcher
 from plylab.agents.spec import AgentSpec
 from plylab.errors import InputError
-from plylab.games.protocol import Game
-from plylab.search.alphabeta import alphabeta
-from plylab.search.leaves import quiesce
-from plylab.search.searcher import Searcher
+from plylab.games.protocol import Game, Position
+from plylab.search.quiescence import horizon_score, quiesce
+from plylab.search.score import INFINITY, Score, is_decisive, plies_to_end
 from plylab.search.state import NO_MOVE, State
-from plylab.search.table import Table
-from plylab.search.values import INFINITY, is_decisive, plies_to_end
 
 MAX_TRACED_NODES = 2000
 _LEGEND = (
@@ -28,7 +27,7 @@ _LEGEND = (
 
 @dataclass
 class _Node:
-    position: Any
+    position: Position
     move: int
     depth: int
     ply: int
@@ -37,6 +36,7 @@ class _Node:
     value: int | None = None
     """None if the search was broken off."""
     table_hit: bool = False
+    is_quiescent: bool = False
     children: list["_Node"] = field(default_factory=list)
 
 
@@ -47,43 +47,52 @@ class TracingSearcher(Searcher):
             raise InputError("a trace needs a depth or a node budget: tracing would use up the time")
         self._top = _Node(game.start, NO_MOVE, depth=0, ply=-1, alpha=0, beta=0)
         self._open = [self._top]
-        recorders = {"alphabeta": self._record_alphabeta, "quiesce": self._record_quiesce}
-        self._plain_alphabeta, self._plain_quiesce = (_plain(f, recorders) for f in (alphabeta, quiesce))
-        self._root.alphabeta = self._record_alphabeta
 
-    def drawing(self) -> str:
+    def tree(self) -> str:
         """One tree for each search from the root so far."""
         lines = [_LEGEND]
         for root in self._top.children:
             lines += ["", f"depth {root.depth} {self._describe(root)}", *self._branches(root, "")]
         return "\n".join(lines)
 
-    def _record_alphabeta(
-        self, state: State, table: Table, position: Any, depth: int, ply: int, alpha: int, beta: int
-    ) -> int:
-        node = _Node(position, int(state.path[ply - 1]), depth, ply, alpha, beta)
-        return self._record(
-            node, lambda: self._plain_alphabeta(state, table, position, depth, ply, alpha, beta)
+    def _prepared(self, kernel: Any) -> Any:
+        if kernel is not self.algorithm.search:
+            return kernel and _plain(kernel, {})
+        horizon = _plain(unwrap(horizon_score), {"quiesce": self._recorded(quiesce, {})})
+        return self._recorded(
+            kernel, {"horizon_score": horizon} if hasattr(self.game.start, "captures") else {}
         )
 
-    def _record_quiesce(self, state: State, position: Any, ply: int, alpha: int, beta: int) -> int:
-        if ply == self._open[-1].ply:  # alphabeta hands its own node over
-            return self._plain_quiesce(state, position, ply, alpha, beta)
-        node = _Node(position, int(state.path[ply - 1]), -1, ply, alpha, beta)
-        return self._record(node, lambda: self._plain_quiesce(state, position, ply, alpha, beta))
+    def _recorded(self, kernel: Any, replacements: dict[str, Any]) -> Callable[..., Score[int]]:
+        def search(
+            state: State,
+            position: Position,
+            depth: int,
+            ply: int,
+            alpha: int = -INFINITY,
+            beta: int = INFINITY,
+        ) -> Score[int]:
+            arguments = (state, position, depth, ply, alpha, beta)[: plain.__code__.co_argcount]
+            if ply == self._open[-1].ply:  # the horizon hands its own node over to quiescence
+                return plain(*arguments)
+            if state.nodes > MAX_TRACED_NODES:
+                raise InputError(f"a trace is limited to {MAX_TRACED_NODES:,} nodes: give a smaller budget")
+            node, hits = (
+                _Node(position, int(state.stack[ply - 1].move), depth, ply, alpha, beta),
+                state.table_hits,
+            )
+            node.is_quiescent = kernel is quiesce
+            self._open[-1].children.append(node)
+            self._open.append(node)
+            try:
+                score = plain(*arguments)
+            finally:
+                self._open.pop()
+            node.value, node.table_hit = int(score.value), state.table_hits > hits and not node.children
+            return score
 
-    def _record(self, node: _Node, search: Callable[[], int]) -> int:
-        if self._fields["nodes"] > MAX_TRACED_NODES:
-            raise InputError(f"a trace is limited to {MAX_TRACED_NODES:,} nodes: give a smaller budget")
-        hits = self._fields["table_hits"]
-        self._open[-1].children.append(node)
-        self._open.append(node)
-        try:
-            node.value = int(search())
-        finally:
-            self._open.pop()
-        node.table_hit = self._fields["table_hits"] > hits and not node.children
-        return node.value
+        plain = _plain(kernel, {**replacements, kernel.__name__: search})
+        return search
 
     def _branches(self, node: _Node, indent: str) -> Iterator[str]:
         for child in node.children:
@@ -108,10 +117,10 @@ class TracingSearcher(Searcher):
         if fails_high and node.depth > 0:
             skipped = len(set(moves) - {child.move for child in node.children})
             return f"  cutoff: {skipped} of {len(moves)} moves skipped"
-        return "  quiescence" if node.ply > 0 and node.depth < 0 else ""
+        return "  quiescence" if node.is_quiescent else ""
 
 
-def _plain(kernel: Any, replacements: dict[str, Any]) -> Callable[..., int]:
+def _plain(kernel: Any, replacements: dict[str, Any]) -> Callable[..., Any]:
     """The kernel's Python source, calling `replacements` in place of the functions of those names."""
     source = getattr(kernel, "py_func", kernel)
     return FunctionType(source.__code__, source.__globals__ | replacements)

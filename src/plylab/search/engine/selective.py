@@ -1,15 +1,16 @@
-"""Where `engine` departs from minimax: it looks deeper at forcing lines, and less or not at all at poor ones.
+"""The rules by which `engine` prunes and reduces.
 
 Each rule is a gamble that usually pays. Margins are in hundredths of a pawn.
 """
 
 import numpy as np
 
-from plylab.games.hooks import can_pass
-from plylab.games.protocol import Position
+from plylab.games.hooks import can_pass, pass_turn
+from plylab.games.protocol import P, Position
 from plylab.native.jit import inline
+from plylab.search.nodes import Child
+from plylab.search.score import INFINITY, is_decisive
 from plylab.search.state import NO_MOVE, State
-from plylab.search.values import INFINITY, is_decisive
 
 _DECIDING_LEAD = 1000
 
@@ -46,11 +47,11 @@ def informed_guess(evaluation: int, lower: int, upper: int) -> int:
 @inline
 def is_improving(state: State, ply: int) -> bool:
     """Whether the mover stands better than a move ago. If not, it is less likely to have a surprise."""
-    return ply < 2 or state.standings[ply] > state.standings[ply - 2]
+    return ply < 2 or state.stack[ply].static_value > state.stack[ply - 2].static_value
 
 
 @inline
-def safe_lead(state: State, depth: int) -> int:
+def futility_margin(state: State, depth: int) -> int:
     """Reverse futility: a position this far above beta needs no search."""
     if state.futility and depth <= _FUTILITY_DEPTH:
         return _QUIET_LOSS + _QUIET_LOSS_PER_PLY * depth
@@ -58,37 +59,44 @@ def safe_lead(state: State, depth: int) -> int:
 
 
 @inline
-def is_safely_ahead(state: State, depth: int, lead: int, improving: bool) -> bool:
-    return lead >= safe_lead(state, depth) - _QUIET_LOSS_PER_PLY * int(improving)
+def is_futile(state: State, depth: int, lead: int, improving: bool) -> bool:
+    return lead >= futility_margin(state, depth) - _QUIET_LOSS_PER_PLY * int(improving)
 
 
 @inline
-def is_too_late(state: State, depth: int, index: int, improving: bool) -> bool:
+def is_late_move(state: State, depth: int, index: int, improving: bool) -> bool:
     """Late-move pruning: near the horizon, when the best-ranked moves have all failed, so will the rest."""
     worth_trying = _MOVES_ALWAYS_TRIED + depth * depth * (1 + int(improving))
     return state.futility and depth <= _FUTILITY_DEPTH and index >= worth_trying
 
 
 @inline
-def should_try_passing(state: State, position: Position, depth: int, ply: int) -> bool:
+def should_try_null_move(state: State, position: Position, depth: int, ply: int) -> bool:
     """Null move: a side that can pass and still reach beta in a shallow search needs no proper one."""
-    just_passed = state.path[ply - 1] == NO_MOVE
+    just_passed = state.stack[ply - 1].move == NO_MOVE
     return state.null_move and depth >= _NULL_MOVE_DEPTH and not just_passed and can_pass(position)
 
 
 @inline
-def depth_after_passing(depth: int) -> int:
+def make_null_move(state: State, position: P, ply: int) -> Child[P]:
+    state.stack[ply].move = NO_MOVE
+    state.stack[ply + 1].side = 1 - state.stack[ply].side
+    return Child(pass_turn(position), False)
+
+
+@inline
+def null_move_depth(depth: int) -> int:
     return depth - 1 - _NULL_MOVE_REDUCTION - depth // _PLIES_PER_EXTRA_REDUCTION
 
 
 @inline
 def late_move_reduction(
-    state: State, depth: int, index: int, rank: int, on_main_line: bool, improving: bool
+    state: State, depth: int, index: int, rank: int, is_pv_node: bool, improving: bool
 ) -> int:
     """How many plies less to search an unpromising move, until it proves better than expected."""
     if not state.reductions or depth < _REDUCTION_DEPTH or index < _MOVES_NEVER_REDUCED:
         return 0
     last = len(_REDUCTIONS) - 1
     plies = int(_REDUCTIONS[min(depth, last), min(index, last)])
-    plies += int(not improving) + int(rank < _BAD_HISTORY) - int(on_main_line) - int(rank > _GOOD_HISTORY)
+    plies += int(not improving) + int(rank < _BAD_HISTORY) - int(is_pv_node) - int(rank > _GOOD_HISTORY)
     return max(0, min(plies, depth - 2))

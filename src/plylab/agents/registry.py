@@ -1,0 +1,71 @@
+"""The table of agents: each one's name, where it is made, and its options. Reading it loads no numba."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from plylab.errors import InputError
+from plylab.limits import parse_within
+from plylab.text import parse_count, parse_switch
+
+Parsers: TypeAlias = Mapping[str, Callable[[str], object]]
+
+MAX_HASH_MB = 65_536
+ENGINE_SWITCHES = ("killers", "history", "extensions", "null_move", "reductions", "futility")
+
+
+@dataclass(frozen=True)
+class AgentKind:
+    source: str
+    """`module:name` of a search's `Algorithm`, or else of a class that takes the game and the spec."""
+    options: Parsers = field(default_factory=dict)
+    takes_budget: bool = False
+    searches: bool = False
+    dice: bool | None = None
+    """Whether it needs a game with dice or one without, if it minds."""
+    with_dice: str | None = None
+    """The agent that stands in for it in a game with dice."""
+
+
+def _parse_chance(text: str) -> float:
+    if not re.fullmatch(r"0?\.\d+|0|1(\.0*)?", text):
+        raise InputError(f"{text!r} is not a chance from 0 to 1")
+    return float(text)
+
+
+def _search(source: str, *switches: str, dice: bool = False, with_dice: str | None = None) -> AgentKind:
+    """A switch is a field of the search's `State`, and is on unless an option turns it off."""
+    options: Parsers = {
+        "eval": str.lower,
+        "hash": lambda text: parse_within("hash, in MB,", text, 0, MAX_HASH_MB),
+        **(
+            {}
+            if dice
+            else {"ignore": _parse_chance, **dict.fromkeys(("quiescence", *switches), parse_switch)}
+        ),
+    }
+    return AgentKind(f"plylab.search.{source}", options, True, True, dice, with_dice)
+
+
+AGENTS = {
+    "minimax": _search("minimax:MINIMAX"),
+    "alphabeta": _search("alphabeta:ALPHABETA"),
+    "table": _search("table:TABLE"),
+    "deepening": _search("table:DEEPENING"),
+    "ordered": _search("table:ORDERED"),
+    "pvs": _search("pvs:PVS"),
+    "mtdf": _search("mtdf:MTDF"),
+    "engine": _search("engine:ENGINE", *ENGINE_SWITCHES, with_dice="star2"),
+    "expectimax": _search("dice.expectimax:EXPECTIMAX", dice=True),
+    "star1": _search("dice.star1:STAR1", dice=True),
+    "star2": _search("dice.star2:STAR2", dice=True),
+    "perfect": AgentKind("plylab.agents.perfect:PerfectAgent", {"ignore": _parse_chance}, dice=False),
+    "random": AgentKind("plylab.agents.base:RandomAgent"),
+    "human": AgentKind("plylab.agents.human:HumanAgent"),
+    "uci": AgentKind("plylab.agents.uci:UciAgent", {"cmd": str, "elo": parse_count}, takes_budget=True),
+}
+USER_FILE = AgentKind("plylab.agents.user_file:UserAgent", takes_budget=True)
+
+SEARCH_AGENTS = tuple(name for name, kind in AGENTS.items() if kind.searches and not kind.dice)
+DICE_AGENTS = tuple(name for name, kind in AGENTS.items() if kind.searches and kind.dice)

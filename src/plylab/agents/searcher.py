@@ -1,0 +1,262 @@
+"""The agent that searches: it owns the memory that the kernels work in, sets the budget, and reports."""
+
+import mmap
+import time
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pkgutil import resolve_name
+from typing import Any, cast
+
+from plylab.agents.base import Agent, kind_for
+from plylab.agents.registry import DICE_AGENTS, SEARCH_AGENTS
+from plylab.agents.spec import MAX_DEPTH, AgentSpec, Budget
+from plylab.errors import InputError, choose
+from plylab.games.dice import DicePosition
+from plylab.games.hooks import moves_again, reversible_plies
+from plylab.games.protocol import LOSS, WIN, Game, Move, Position
+from plylab.memory import require_memory
+from plylab.native.bits import word
+from plylab.native.clock import THREAD_CPU_CLOCK, WALL_CLOCK
+from plylab.native.jit import specialised
+from plylab.native.memory import aligned_zeros
+from plylab.native.pointers import pointer_to
+from plylab.native.records import fields_of
+from plylab.native.stopwatch import compiling
+from plylab.search.algorithm import Algorithm
+from plylab.search.deepening import Iteration, deepen
+from plylab.search.forecast import needs_more_than
+from plylab.search.leaves import note_key
+from plylab.search.limits import UNLIMITED, TooManyMovesError, TooManyPliesError, start_search
+from plylab.search.result import SearchResult
+from plylab.search.score import is_decisive, plies_to_end
+from plylab.search.state import COUNTERS, MAX_PAST, NO_MOVE, new_state
+from plylab.text import parse_switch
+
+MAX_NODES_TO_END = 200_000_000
+"""What a search with no budget may visit before it gives up."""
+_NO_BUDGET = Budget()
+_MEGABYTE = 2**20
+_HASH_MB_PER_SECOND = 256
+
+
+class TooLargeError(InputError):
+    """A search to the end would pass the limit on plies or on nodes."""
+
+
+class Searcher(Agent):
+    """Searches one game's positions for one agent. Its table lasts from move to move, until `new_game`."""
+
+    def __init__(self, game: Game, spec: AgentSpec, algorithm: Algorithm | None = None) -> None:
+        choose("searching agent", spec.name, SEARCH_AGENTS + DICE_AGENTS)
+        kind = kind_for(game, spec)
+        game.check_compilable()
+        self.game, self.spec = game, spec
+        self.algorithm: Algorithm = algorithm or resolve_name(kind.source)
+        self.state = new_state(game)
+        self._fields = fields = fields_of(self.state)
+        fields["heuristic"] = spec.heuristic(game.heuristics)
+        fields["ignore"] = spec.options.get("ignore", 0.0)
+        for option, parser in kind.options.items():
+            if parser is parse_switch:
+                fields[option] = spec.options.get(option, True)
+        self.algorithm.set_up(self.state, game)
+        self._check_depth(spec.budget.depth or 1)
+        self._make_table()
+        self._is_compiled = False
+        self.new_game()
+
+    def new_game(self) -> None:
+        """It takes no time, whatever the table's size."""
+        self._fields["oldest_age"] = self._fields["age"] + 1 if self._has_table else UNLIMITED
+        self.algorithm.new_game(self.state)
+
+    def choose(self, history: Sequence[Position], seed: int) -> SearchResult:
+        return self.search(history, seed)
+
+    def search(
+        self,
+        history: Sequence[Position],
+        seed: int = 0,
+        *,
+        budget: Budget | None = None,
+        on_iteration: Callable[[SearchResult], object] | None = None,
+        wall_clock: bool = False,
+    ) -> SearchResult:
+        """Choose a move in the last position of `history`. The seed breaks ties.
+
+        `budget` replaces the agent's own; with no limit at all the search runs to the end of the game.
+        Time is this thread's CPU time unless `wall_clock` is set. `on_iteration` hears of each depth done.
+        With dice the value is the mover's winning chance, and before the roll there is no move.
+        """
+        root, budget = history[-1], budget or self.spec.budget
+        depths, to_the_end = self._depths(budget), budget == _NO_BUDGET
+        if not self._is_compiled:
+            if to_the_end and self.would_pass(MAX_NODES_TO_END, root):
+                raise self._too_large(f"it would need far more than the limit of {MAX_NODES_TO_END:,} nodes")
+            self._compile()
+        started = time.thread_time()
+        self._start(history, seed, Budget(nodes=MAX_NODES_TO_END) if to_the_end else budget, wall_clock)
+        promises_minimax = budget.depth is not None and not self._fields["selective"]
+        self._fields["deeper_entries"] = self.algorithm.trusts_deeper_entries and not promises_minimax
+
+        try:
+            if on_iteration:
+                best = self._run(root, depths, lambda best: on_iteration(self._result(root, best, started)))
+            else:
+                best = self._run(root, depths)
+            if to_the_end and best.depth == 0 and not self._fields["stop_requested"]:
+                raise self._too_large(f"it needs more than {MAX_NODES_TO_END:,} nodes")
+        except TooManyMovesError:
+            raise self._past_limit("max_moves", "a position with more moves") from None
+        except TooManyPliesError:
+            raise self._past_limit("max_plies", "a game that goes on for longer") from None
+        finally:
+            self.resume()
+        if best.depth and not self._fields["moves_searched"]:
+            raise InputError("the game is over: there is no move to search")
+        return self._result(root, best, started)
+
+    def stop(self) -> None:
+        """From another thread, end the running search. If none is running, the next one ends at once."""
+        self._fields["stop_requested"] = True
+
+    def resume(self) -> None:
+        """Withdraw a `stop` that may have come after its search had ended."""
+        self._fields["stop_requested"] = False
+
+    def would_pass(self, nodes: int, position: Position) -> bool:
+        """Whether a search to the end is all but sure to visit more positions than that."""
+        if self.game.has_dice or self._fields["selective"] or self._fields["ignore"]:
+            return False  # moves left out can shrink a tree by any factor: then only trying tells
+        return needs_more_than(
+            nodes, self.game, position, pruning=self.algorithm.prunes, table=self._has_table
+        )
+
+    def _make_table(self) -> None:
+        """A short search cannot fill a large table, and would miss the processor's cache on every probe."""
+        default, seconds = self.algorithm.default_hash_mb, self.spec.budget.seconds
+        useful = default if self.game.has_dice or not seconds else min(default, _HASH_MB_PER_SECOND * seconds)
+        size = round(self.spec.options.get("hash", useful) * _MEGABYTE) * self.algorithm.has_table
+        require_memory(size, "a hash table of this size")
+        entry_bytes = self.algorithm.entry_bytes(self.game)
+        self._has_table, slots = size > 0, max(2, size // entry_bytes)
+        self._table = aligned_zeros(slots * entry_bytes // 8)
+        self._table[:: mmap.PAGESIZE // 8] = 0  # claim the pages now, or the first searches would pay for it
+        self._fields["table_address"], self._fields["table_slots"] = self._table.ctypes.data, slots
+
+    @compiling()
+    def _compile(self) -> None:
+        """Compile or load the kernels now, before any clock starts."""
+        algorithm, state, root = self.algorithm, self.state, self.game.start
+        search, driver, deepener, finish = map(
+            self._prepared, (algorithm.search, algorithm.driver, deepen, algorithm.finish)
+        )
+        self._search = pointer_to(search, state, root, *algorithm.search_arguments)
+        self._driver = pointer_to(driver, self._search, state, root, 0, algorithm.nothing_found)
+        self._deepen = specialised(
+            deepener, self._driver, self._search, state, root, algorithm.nothing_found, 0, 0
+        )
+        self._finish = finish and specialised(finish, self._search, state, root, algorithm.nothing_found)
+        self._start_search = specialised(start_search, state, 0, 0, 0, 0)
+        if hasattr(root, "reversible_plies"):
+            self._note_key = specialised(note_key, state, root, 0)
+        state.moves[0] = state.ranks[0] = 0  # the first touch of a page is slow, too
+        self._is_compiled = True
+
+    def _prepared(self, kernel: Any) -> Any:
+        """What runs in a kernel's place. A trace overrides this."""
+        return kernel
+
+    def _start(self, history: Sequence[Position], seed: int, budget: Budget, wall_clock: bool) -> None:
+        if self._fields["ignore"]:
+            self.new_game()  # the moves that one search ignored must not bind the next
+        nodes = UNLIMITED if budget.nodes is None else max(1, budget.nodes)
+        duration = UNLIMITED if budget.seconds is None else round(budget.seconds * 1e9)
+        self._start_search(
+            self.state, word(seed), nodes, WALL_CLOCK if wall_clock else THREAD_CPU_CLOCK, duration
+        )
+        self._fields["known_past"] = known_past = min(
+            reversible_plies(history[-1]), len(history) - 1, MAX_PAST
+        )
+        for back in range(1, known_past + 1):
+            self._note_key(self.state, history[-1 - back], -back)
+
+    def _run(
+        self, root: Position, depths: range, report: Callable[[Iteration[Any]], object] | None = None
+    ) -> Iteration[Any]:
+        """Compiled code goes through all the depths, unless someone is to hear of each."""
+        best = self.algorithm.nothing_found
+        for first, last in zip(depths, depths, strict=True) if report else [(depths[0], depths[-1])]:
+            best = self._deepen(self._driver, self._search, self.state, root, best, first, last)
+            if report and best.depth == last:
+                report(best)
+            if best.is_final:
+                break
+        if self._finish and (better := self._finish(self._search, self.state, root, best)) != best:
+            best = better
+            if report:
+                report(best)
+        return best
+
+    def _depths(self, budget: Budget) -> range:
+        """The depths to search in turn. A budget that can run out needs the shallow ones to fall back on."""
+        longest, deepest = max(1, self.game.max_plies), int(self._fields["last_ply"])
+        if budget == _NO_BUDGET:
+            if longest > deepest:
+                raise self._too_large(f"it may last {longest:,} plies, and the limit is {deepest:,}")
+            return range(longest, longest + 1)
+        last = min(budget.depth or min(MAX_DEPTH, deepest), longest)
+        self._check_depth(last)
+        can_run_out = budget.seconds is not None or budget.nodes is not None
+        return range(1 if can_run_out or self.algorithm.table_move_first else last, last + 1)
+
+    def _check_depth(self, depth: int) -> None:
+        if min(depth, max(1, self.game.max_plies)) > (deepest := int(self._fields["last_ply"])):
+            raise InputError(
+                f"with up to {self.game.max_moves:,} moves in a position, {self.game.name} can be searched "
+                f"at most {max(0, deepest):,} {'moves' if self.game.has_dice else 'plies'} deep"
+            )
+
+    def _too_large(self, reason: str) -> TooLargeError:
+        name, depth = self.spec.name, 2 if self.game.has_dice else 4
+        solver = "" if self.game.has_dice else ", or use the agent `perfect` if the game has an exact solver"
+        return TooLargeError(
+            f"{name} cannot search {self.game.name} to the end: {reason}. "
+            f"Give a budget, as in {name}:{depth} or {name}:1s{solver}."
+        )
+
+    def _past_limit(self, limit: str, found: str) -> InputError:
+        return InputError(
+            f"{self.game.name}: {limit} is {getattr(self.game, limit):,}, but the search met {found}"
+        )
+
+    def _result(self, root: Position, best: Iteration[Any], started: float) -> SearchResult:
+        line = self._fields["best_line"][: self._fields["best_line_length"]].tolist()
+        value = best.value
+        if self.game.has_dice:
+            value = min(1.0, max(0.0, (value - LOSS) / (WIN - LOSS)))
+            line = [] if cast(DicePosition, root).roll_count() else line
+        return SearchResult(
+            move=line[0] if line else NO_MOVE,
+            value=value,
+            mate_in=mate_in(self.game, root, value, line),
+            depth=min(best.depth, best.proof_ply),
+            principal_variation=tuple(line),
+            cpu_seconds=time.thread_time() - started,
+            **{name: int(self._fields[name]) for name in COUNTERS},
+        )
+
+
+def mate_in(game: Game, position: Position, value: int, line: Iterable[Move]) -> int | None:
+    """The mover's own moves until the game is won, or minus those until it is lost.
+
+    Extra turns are counted along `line`. Where that is cut short, the sides are taken to alternate.
+    """
+    if not is_decisive(value):
+        return None
+    plies, own_moves, is_own = plies_to_end(value), 0, True
+    for move in islice(line, plies) if hasattr(position, "moves_again") else ():
+        plies, own_moves = plies - 1, own_moves + is_own
+        is_own, position = is_own == bool(moves_again(position, move)), game.play(position, move)
+    own_moves += (plies + is_own) // 2
+    return own_moves if value > 0 else -own_moves

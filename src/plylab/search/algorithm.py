@@ -1,0 +1,43 @@
+"""What makes a search agent. Each algorithm's module ends with one, which `agents/registry.py` names."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from plylab.games.protocol import Game
+from plylab.search.deepening import Driver, Iteration, full_window
+from plylab.search.nodes import Search
+from plylab.search.score import UNPROVEN
+from plylab.search.state import State
+from plylab.search.transposition import Entry
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    search: Search[Any]
+    driver: Driver[Any] = full_window
+    finish: Callable[..., Iteration[Any]] | None = None
+    """A kernel `(search, state, root, best)` that may improve on the last iteration."""
+    prunes: bool = True
+    has_table: bool = False
+    table_move_first: bool = False
+    """Deepen even to a fixed depth, and in each position start with the move that was best last time."""
+    sorts_by_value: bool = False
+    """Sort the other moves by their value in the table, or else by their evaluation."""
+    trusts_deeper_entries: bool = False
+    """Take values from deeper searches, which know better but differ from minimax's at the depth asked."""
+
+    default_hash_mb: ClassVar[int] = 32
+    search_arguments: ClassVar[tuple[float, ...]] = (0, 0, 0, 0)
+    """Examples of what `search` takes after the state and the position."""
+    nothing_found: ClassVar[Iteration[Any]] = Iteration(0, 0, UNPROVEN, False)
+
+    def entry_bytes(self, game: Game) -> int:
+        return Entry.DTYPE.itemsize
+
+    def set_up(self, state: State, game: Game) -> None:
+        """The agent's options are in `state` by now."""
+        state.table_move_first, state.sorts_by_value = self.table_move_first, self.sorts_by_value
+
+    def new_game(self, state: State) -> None:
+        """Forget what earlier searches have taught, apart from the table."""
