@@ -2,16 +2,17 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-from plylab.agents.base import Agent, make_agent
+from plylab.agents.base import make_agent
 from plylab.agents.spec import AgentSpec, Budget, parse_agent
 from plylab.arena.elo import estimate_elo
-from plylab.arena.loop import play_out, player_after, result_after
+from plylab.arena.games import Fixture, seated
+from plylab.arena.loop import play_out
 from plylab.arena.openings import Opening, given_opening, listed_openings, random_openings
 from plylab.arena.records import GameRecord, check_replaceable, save_game
 from plylab.arena.sprt import Sprt, SprtResult, parse_sprt
@@ -60,24 +61,6 @@ class MatchResult:
         return self.agents[1].name
 
 
-@dataclass(frozen=True)
-class _Fixture:
-    opening: Opening
-    mover: int
-    """Which agent is to move when the opening ends."""
-    seed: int
-    dice_seed: int
-
-
-@dataclass(frozen=True)
-class _Played:
-    opening: Opening
-    record: GameRecord
-    result: int
-    """For the match's first agent."""
-    efforts: tuple[Effort, Effort]
-
-
 def play_match(
     game: str | Game,
     first: str | AgentSpec,
@@ -114,7 +97,7 @@ def play_match(
     fixtures = _fixtures(starts, games, seed, paired=specs[0].text != specs[1].text)
     workers = min(games, threads)
     tally, efforts, used = Tally(), [Effort(), Effort()], set()
-    with closing(in_order(partial(_table, game, specs), fixtures, workers)) as finished:
+    with closing(in_order(partial(seated, game, specs), fixtures, workers)) as finished:
         for number, played in enumerate(finished, 1):
             tally.add(played.record, played.result)
             efforts = [total + effort for total, effort in zip(efforts, played.efforts, strict=True)]
@@ -173,44 +156,10 @@ def _rehearse(game: Game, spec: AgentSpec) -> None:
             )
 
 
-def _fixtures(openings: Iterable[Opening], games: int, seed: int, *, paired: bool) -> Iterator[_Fixture]:
+def _fixtures(openings: Iterable[Opening], games: int, seed: int, *, paired: bool) -> Iterator[Fixture]:
     """An agent that meets itself would only replay a game with the sides swapped, so it is not `paired`."""
     starts = cycle(openings)
     for number in range(games):
         if number % 2 == 0 or not paired:
             opening, dice_seed = next(starts), derive_seed(seed, "dice", number)
-        yield _Fixture(opening, number % 2, derive_seed(seed, "game", number), dice_seed)
-
-
-@contextmanager
-def _table(game: Game, specs: Sequence[AgentSpec]) -> Iterator[Callable[[_Fixture], _Played]]:
-    """Seats both agents, for as many games as one process plays."""
-    with ExitStack() as seated:
-        agents = [seated.enter_context(closing(make_agent(game, spec))) for spec in specs]
-        yield partial(_play, game, agents, [spec.text for spec in specs])
-
-
-def _play(game: Game, agents: Sequence[Agent], names: Sequence[str], fixture: _Fixture) -> _Played:
-    opening, mover = fixture.opening, fixture.mover
-    history, given = opening.retraced(game)
-    moves, dice, efforts = list(opening.moves), list(opening.dice), (Effort(), Effort())
-    steps = list(play_out(game, [agents[mover], agents[1 - mover]], history, fixture.seed, fixture.dice_seed))
-    for step in steps:
-        if step.search:
-            efforts[step.player ^ mover].add(step.search)
-            moves.append(game.move_name(step.before, step.search.move))
-        elif step.roll is not None:
-            dice.append(step.roll)
-    starter = mover ^ player_after(given)
-    result = (result_after(game, history, steps) or DRAW) * (-1) ** mover  # for the match's first agent
-    record = GameRecord(
-        game=game.name,
-        first=names[starter],
-        second=names[1 - starter],
-        position=opening.position,
-        moves=tuple(moves),
-        opening_plies=len(opening.moves),
-        dice=tuple(dice),
-        result=-result if starter else result,
-    )
-    return _Played(opening, record, result, efforts)
+        yield Fixture(opening, number % 2, derive_seed(seed, "game", number), dice_seed)

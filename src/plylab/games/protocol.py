@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
 
-import numpy as np
-from numpy.typing import NDArray
-
 from plylab.errors import IllegalError, InputError
 from plylab.games.solution import Solver
 
+if TYPE_CHECKING:  # planning the workflow reads this module, and loads no numpy
+    import numpy as np
+    from numpy.typing import NDArray
+
 Move: TypeAlias = int
-MoveBuffer: TypeAlias = NDArray[np.int64]
+MoveBuffer: TypeAlias = "NDArray[np.int64]"
 
 WIN, DRAW, LOSS = 1, 0, -1
 OUTCOME_NAMES = {WIN: "win", DRAW: "draw", LOSS: "loss"}
@@ -148,6 +149,8 @@ class Game(Generic[P]):
         return None if self.rolls(position) or self.legal_moves(position) else int(position.outcome())
 
     def legal_moves(self, position: P) -> list[Move]:
+        import numpy as np
+
         buffer = np.empty(self.max_moves, np.int64)
         return buffer[: position.moves(buffer)].tolist()
 

@@ -15,7 +15,7 @@ Kind = TypeVar("Kind", bound="Record")
 class Record:
     """A subclass lists its fields, as `name: int` or `name = array(...)`. Its instances are numpy records."""
 
-    DTYPE: ClassVar[np.dtype[np.record]]
+    DTYPE: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
         arrays = [(name, kind) for name, kind in vars(cls).items() if isinstance(kind, np.dtype)]
@@ -43,7 +43,8 @@ def fields_of(record: Record) -> np.void:
 
 def array_at(address: int, length: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     """An array that its owner keeps alive elsewhere. A record can hold only its address."""
-    return np.frombuffer((ctypes.c_char * (length * dtype.itemsize)).from_address(int(address)), dtype)
+    memory = (ctypes.c_char * (length * dtype.itemsize)).from_address(int(address))
+    return np.frombuffer(memoryview(memory), dtype)
 
 
 type_callable(array_at)(lambda _context: lambda address, length, dtype: types.Array(dtype.dtype, 1, "C"))
