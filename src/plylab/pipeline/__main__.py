@@ -47,12 +47,12 @@ def verify(checks: str) -> None:
 
 
 def track(store: str, report: str, receipt: str, *studies: str) -> None:
-    from plylab.pipeline.tracking.attempt import sync_or_postpone
+    from plylab.pipeline.tracking.steps import finish_run
     from plylab.pipeline.tracking.store import Store
 
     results_dir = Path(receipt).parents[1]
     write_receipt(
-        Path(receipt), sync_or_postpone(Store.chosen(Path(store)), results_dir, Path(report), studies)
+        Path(receipt), finish_run(Store.chosen(Path(store)), results_dir, Path(report).parent, studies, {})
     )
 
 
