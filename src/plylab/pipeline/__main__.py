@@ -35,9 +35,12 @@ def tabulate(study: str, receipt: str) -> None:
 def report(settings: str, receipt: str) -> None:
     with observed(Path(receipt)):
         from plylab.pipeline.config.load import validate
+        from plylab.pipeline.config.resolved import save_config
         from plylab.pipeline.report.build import build_report
 
-        build_report(validate(json.loads(settings)))
+        config = validate(json.loads(settings))
+        save_config(config)
+        build_report(config)
 
 
 def verify(checks: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, TypeAlias, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer
 
 from plylab.agents.spec import parse_agent
 from plylab.errors import InputError, choose
@@ -61,7 +61,9 @@ Text: TypeAlias = Annotated[str, _from_text(str.strip)]
 Count: TypeAlias = Annotated[int, _from_text(parse_count)]
 """Give each one limits, with `Field(ge=..., le=...)`."""
 Real: TypeAlias = Annotated[float, BeforeValidator(_as_real)]
-Size: TypeAlias = Annotated[tuple[int, int], _from_text(parse_size)]
+Size: TypeAlias = Annotated[
+    tuple[int, int], _from_text(parse_size), PlainSerializer(lambda size: "{}x{}".format(*size), str)
+]
 Many: TypeAlias = Annotated[tuple[Item, ...], BeforeValidator(_as_list), AfterValidator(_without_repeats)]
 """A list. One value stands for a list of one, and a repeated entry counts once."""
 
