@@ -58,9 +58,10 @@ def project(finished, tmp_path):
 def test_a_run_ends_in_a_report_and_the_next_does_nothing_even_after_a_move(project):
     report = (project / "it's $HOME/report.md").read_text()
     assert "none failed" in report
-    figures = list(project.glob("it's $HOME/figures/*.png"))
+    figures = list(project.glob("it's $HOME/figures/stones/*.png"))
+    page = (project / "it's $HOME/studies/stones.md").read_text()
     assert figures
-    assert all(f"(figures/{figure.name})" in report for figure in figures)
+    assert all(f"(../figures/stones/{figure.name})" in page for figure in figures)
     assert "Nothing to be done" in snakemake(project)
 
 

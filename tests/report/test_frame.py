@@ -1,12 +1,9 @@
-from types import SimpleNamespace
-
 import pandas as pd
 import pytest
 
 from plylab import PlylabError
 from plylab.pipeline.report.answers import check_equal, check_estimate
-from plylab.pipeline.report.checks import require_all_passed, write_checks
-from plylab.pipeline.report.cost import longest_chain
+from plylab.pipeline.report.checks import Check, require_all_passed, write_checks
 from plylab.pipeline.report.prose import code, markdown_table, number
 
 
@@ -46,21 +43,7 @@ def test_an_estimate_fails_past_five_standard_errors():
 
 
 def test_a_failed_check_is_an_error(tmp_path):
-    row = {
-        "study": "perft",
-        "what": "depth 2",
-        "source": "",
-        "expected": "400",
-        "found": "401",
-        "passed": False,
-    }
-    write_checks(tmp_path / "checks.csv", [row, row | {"passed": True}])
+    checks = [Check("depth 2", "", "400", "401", passed) for passed in (False, True)]
+    write_checks(tmp_path / "checks.csv", {"perft": checks})
     with pytest.raises(PlylabError, match=r"1 of 2 checks failed:\s+perft: depth 2: expected 400, found 401"):
         require_all_passed(tmp_path / "checks.csv")
-
-
-def test_the_longest_chain_follows_needs_and_leaves_out_compiling():
-    def job(name, seconds, *needs):
-        return SimpleNamespace(job=name, needs=needs, process_cpu_seconds=seconds + 9, compile_cpu_seconds=9)
-
-    assert longest_chain([job("a", 2), job("b", 4), job("c", 3, "a"), job("d", 0.5, "a", "b")]) == 5

@@ -36,11 +36,14 @@ def report(settings: str, receipt: str) -> None:
     with observed(Path(receipt)):
         from plylab.pipeline.config.load import validate
         from plylab.pipeline.config.resolved import save_config
-        from plylab.pipeline.report.build import build_report
+        from plylab.pipeline.report.page import build_page
+        from plylab.pipeline.report.summary import build_summary
 
         config = validate(json.loads(settings))
         save_config(config)
-        build_report(config)
+        for study in config.studies:
+            build_page(config, study)
+        build_summary(config, {})
 
 
 def verify(checks: str) -> None:

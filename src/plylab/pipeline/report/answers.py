@@ -12,6 +12,8 @@ from typing import TypeAlias, TypeVar
 import pandas as pd
 from matplotlib.figure import Figure
 
+from plylab.pipeline.report.checks import Check as Check
+
 MAX_STANDARD_ERRORS = 5
 SIGNIFICANT = 0.05
 """A difference is called significant if its corrected p-value is below this."""
@@ -29,17 +31,12 @@ class Answer:
     """Markdown, in small print: sample sizes, what the intervals mean, where the figures come from."""
     finding: str = ""
     """Markdown: one line for the top of the report. At most three per study."""
+    summary_table: pd.DataFrame | None = None
+    """A small table for the summary's first screen, under a headline answer."""
 
-
-@dataclass(frozen=True)
-class Check:
-    """A failed check fails the pipeline. All text here is shown as it is, not as markdown."""
-
-    what: str
-    source: str
-    expected: str
-    found: str
-    passed: bool
+    @property
+    def rows(self) -> int:
+        return 0 if self.table is None else len(self.table)
 
 
 Frames: TypeAlias = Mapping[str, pd.DataFrame]

@@ -2,17 +2,33 @@
 
 import csv
 import io
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from plylab.errors import PlylabError
-from plylab.pipeline.results import Row
 from plylab.pipeline.tables import write_csv
 
 _COLUMNS = ("study", "what", "source", "expected", "found", "passed")
 
 
-def write_checks(path: Path, checks: list[Row]) -> None:
-    write_csv(path, checks, _COLUMNS)
+@dataclass(frozen=True)
+class Check:
+    """A failed check fails the pipeline. All text here is shown as it is, not as markdown."""
+
+    what: str
+    source: str
+    expected: str
+    found: str
+    passed: bool
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "passed", bool(self.passed))  # numpy's is no JSON
+
+
+def write_checks(path: Path, by_study: Mapping[str, list[Check]]) -> None:
+    rows = [{"study": study, **asdict(check)} for study, checks in by_study.items() for check in checks]
+    write_csv(path, rows, _COLUMNS)
 
 
 def require_all_passed(path: Path) -> None:

@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Protocol
+from numbers import Integral
+from typing import TYPE_CHECKING, Protocol
 
-import pandas as pd
+if TYPE_CHECKING:  # the summary uses this module too, and loads no pandas
+    import pandas as pd
 
 
 class Rated(Protocol):
@@ -24,8 +26,18 @@ def escape(text: object) -> str:
 def code(text: object) -> str:
     """Any text as inline code. Use it for agents, games and moves inside a sentence."""
     text = " ".join(str(text).split())
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = _fence(text, 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def fenced(text: str, language: str) -> str:
+    """Any lines as a block of code."""
+    fence = _fence(text, 3)
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -71,9 +83,9 @@ def signed(elo: float) -> str:
 
 
 def elo_interval(row: Rated) -> str:
-    if pd.isna(row.elo_high):
+    if _is_gap(row.elo_high):
         return f"at least {signed(row.elo_low)}"
-    if pd.isna(row.elo_low):
+    if _is_gap(row.elo_low):
         return f"at most {signed(row.elo_high)}"
     return f"{signed(row.elo_low)} to {signed(row.elo_high)}"
 
@@ -83,7 +95,7 @@ def rating_text(row: Rated) -> str:
 
 
 def elo_text(row: Rated) -> str:
-    if pd.isna(row.elo_low) or pd.isna(row.elo_high):
+    if _is_gap(row.elo_low) or _is_gap(row.elo_high):
         return f"{elo_interval(row)} Elo"
     return f"{signed(row.elo)} Elo ({elo_interval(row)})"
 
@@ -103,9 +115,9 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def markdown_table(table: pd.DataFrame) -> str:
+def markdown_table(table: "pd.DataFrame") -> str:
     """Whole numbers get separators, other numbers three digits, and gaps a dash. Numbers align right."""
-    columns = [[_cell(value) for value in table[name].astype(object)] for name in table.columns]
+    columns = [[*map(_cell, column)] for _, column in table.astype(object).where(table.notna(), "").items()]
     numeric = [
         all(re.match(r"[-+(]?\d|-$|± |at (least|most) ", cell) for cell in column) for column in columns
     ]
@@ -113,11 +125,15 @@ def markdown_table(table: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [*rows, *zip(*columns, strict=True)])
 
 
+def _is_gap(value: float | None) -> bool:
+    return value is None or math.isnan(value)
+
+
 def _cell(value: object) -> str:
-    if pd.isna(value) or value == "":
+    if value == "":
         return "-"
-    if pd.api.types.is_bool(value):
+    if isinstance(value, bool):
         return "yes" if value else "no"
-    if pd.api.types.is_integer(value):
+    if isinstance(value, Integral):
         return f"{value:,}"
     return number(value) if isinstance(value, float) else escape(value)
