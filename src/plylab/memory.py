@@ -1,24 +1,22 @@
 """Refusing work that would not fit in memory, before it starts."""
 
-import os
-from contextlib import suppress
+import resource
 from decimal import Decimal
-from pathlib import Path
 
+from plylab import cgroups
 from plylab.errors import InputError
-
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def available_bytes() -> int:
-    """The least of the machine's memory, what is free of it, and a container's limit."""
-    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
-    with suppress(OSError, IndexError):
-        limits.append(1024 * int(Path("/proc/meminfo").read_text().split("MemAvailable:")[1].split()[0]))
-    for file in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):  # "max" means no limit
-            limits.append(int(Path(file).read_text()))
-    return min(limits)
+    """What this process can still take of the machine, of its control groups, and under `ulimit`."""
+    import psutil  # most commands never ask
+
+    used = psutil.Process().memory_info()
+    free = [psutil.virtual_memory().available, *cgroups.free_bytes()]
+    for kind, taken in ((resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, getattr(used, "data", 0))):
+        if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+            free.append(limit - taken)
+    return max(0, min(free))
 
 
 def gigabytes(size: int) -> str:

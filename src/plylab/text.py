@@ -1,7 +1,10 @@
 """Text as people type and save it."""
 
 import codecs
+import csv
+import io
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 
@@ -9,6 +12,7 @@ from plylab.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
 SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+_FORMULA = re.compile(r"'*(?![+-]\d+(\.\d+)?(e[+-]?\d+)?\Z)[=+\-@\t\r]")  # a signed number is none
 
 
 def read_text(path: str | Path) -> str:
@@ -84,3 +88,17 @@ def split_spec(spec: str) -> tuple[str, str, dict[str, str]]:
 def slug(text: str) -> str:
     """Reduce any text to something safe in a file name."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:80]
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """One line of a CSV file. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    line = io.StringIO()
+    csv.writer(line).writerow(
+        f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
+    )
+    return line.getvalue().removesuffix("\r\n") + "\n"  # told to end in LF, the writer would not quote a CR
+
+
+def cell_text(cell: str) -> str:
+    """The text that `csv_line` was given for this cell."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -17,7 +17,8 @@ from plylab.arena.openings import Opening, given_opening, listed_openings, rando
 from plylab.arena.records import GameRecord, check_replaceable, save_game
 from plylab.arena.sprt import Sprt, SprtResult, parse_sprt
 from plylab.arena.tally import AgentCosts, Effort, Tally
-from plylab.arena.workers import in_order, usable_cores
+from plylab.arena.workers import in_order
+from plylab.cores import usable_cores
 from plylab.errors import InputError
 from plylab.games.loader import load_game
 from plylab.games.protocol import DRAW, LOSS, WIN, Game

@@ -5,7 +5,6 @@ not either, since they cannot stop a task that has begun, or else hang when a wo
 """
 
 import multiprocessing
-import os
 import signal
 import traceback
 import warnings
@@ -23,10 +22,6 @@ Workshop: TypeAlias = Callable[[], AbstractContextManager[Callable[[Task], Done]
 """Entered once in each process. It yields the function that does a task."""
 
 _SECONDS_TO_TIDY_UP = 2
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_order(

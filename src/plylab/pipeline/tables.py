@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from plylab.errors import InputError
 from plylab.files import write_atomically
 from plylab.pipeline.results import FORMAT_VERSION, Result, Row, Tables, damaged, read_result, read_versioned
+from plylab.text import cell_text, csv_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,7 +51,7 @@ class StudyFiles:
         for name, path in self.tables(list(tables)).items():
             columns = _column_types(tables[name])
             write_csv(path, tables[name], list(columns))
-            described[name] = {"rows": len(tables[name]), "columns": columns}
+            described[name] = {"rows": len(tables[name]), "columns": columns, "escaped": True}
         jobs = [relpath(file, self.folder) for file in job_files]
         write_atomically(
             self.index, json.dumps({"format": FORMAT_VERSION, "tables": described, "jobs": jobs}, indent=1)
@@ -98,19 +99,18 @@ def _type_name(kinds: set[type]) -> str:
 
 
 def write_csv(path: Path, rows: list[Row], columns: Sequence[str]) -> None:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, columns, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    write_atomically(path, text.getvalue())
+    write_atomically(path, csv_line(columns) + "".join(csv_line(map(row.get, columns)) for row in rows))
 
 
-def _read_frame(path: Path, rows: int, columns: dict[str, str]) -> "pd.DataFrame":
+def _read_frame(path: Path, rows: int, columns: dict[str, str], escaped: bool = False) -> "pd.DataFrame":
     import pandas as pd  # slow to load, and only readers need it
 
     try:
-        text = path.read_text(encoding="utf-8")
-        records = list(csv.DictReader(io.StringIO(text)))
+        text = path.read_bytes().decode()
+        lines = csv.reader(io.StringIO(text, newline=""))
+        restore = cell_text if escaped else str  # the first release wrote text as it was
+        header = [restore(name) for name in next(lines, [])]
+        records = [dict(zip(header, map(restore, line), strict=False)) for line in lines if line]
         if len(records) != rows or not text.endswith("\n"):
             raise damaged(path)
         cells = {name: [_parse(record[name], kind) for record in records] for name, kind in columns.items()}

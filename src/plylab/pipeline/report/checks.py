@@ -8,6 +8,7 @@ from pathlib import Path
 
 from plylab.errors import PlylabError
 from plylab.pipeline.tables import write_csv
+from plylab.text import cell_text
 
 _COLUMNS = ("study", "what", "source", "expected", "found", "passed")
 
@@ -32,7 +33,8 @@ def write_checks(path: Path, by_study: Mapping[str, list[Check]]) -> None:
 
 
 def require_all_passed(path: Path) -> None:
-    checks = list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8"))))
+    rows = csv.DictReader(io.StringIO(path.read_text(encoding="utf-8")))
+    checks = [{column: cell_text(cell) for column, cell in row.items()} for row in rows]
     failures = [
         f"{check['study']}: {check['what']}: expected {check['expected']}, found {check['found']}"
         for check in checks
