@@ -1,6 +1,7 @@
 """Backgammon: the evaluation's strength, and what Star2 saves."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 from benchmarks.harness import Line, Options
 from plylab.arena.match import play_match
@@ -17,8 +18,9 @@ def against_random(options: Options) -> Iterator[Line]:
 
 
 def star2_saving(options: Options) -> Iterator[Line]:
-    means = search(_DEPTH, ["expectimax", "star2"], 0, _POSITIONS, seed=1).metrics
-    plain, star2 = (1000 * means[f"{agent}_mean_cpu_seconds"] for agent in ("expectimax", "star2"))
+    agents = ["expectimax", "star2"]
+    rows = search(_DEPTH, agents, 0, _POSITIONS, seed=1).tables["dice"]
+    plain, star2 = (1000 * fmean(row["cpu_seconds"] for row in rows if row["agent"] == a) for a in agents)
     detail = f"{plain:.0f} ms and {star2:.0f} ms a move, over {_POSITIONS} positions"
     yield Line(f"backgammon, depth {_DEPTH}: star2's speed over expectimax's", plain / star2, detail)
 

@@ -32,7 +32,8 @@ def survey(game, **settings):
 
 def test_every_variant_agrees_with_minimax_on_all_of_tictactoe():
     measured = own_games.tictactoe(SEARCH_AGENTS)
-    assert measured.metrics == {"positions": 5478, "games": 255_168}
+    totals = [sum(row[name] for row in measured.tables["tictactoe"]) for name in ("positions", "games")]
+    assert totals == [5478, 255_168]
     assert [row["agreed"] for row in measured.tables["variants"]] == [4520] * len(SEARCH_AGENTS)
     assert passed(report(measured)) == [True, True]
     measured.tables["variants"][0]["agreed"] -= 1

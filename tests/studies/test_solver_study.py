@@ -70,9 +70,12 @@ def test_a_position_depends_on_the_seed_and_its_number_alone(solved):
 
 
 def test_perfect_play_keeps_every_value_and_random_play_does_not(solved):
-    assert grade_agent("perfect", [solved], seed=1).metrics == {"kept_share": 1, "thrown_share": 0}
-    assert grade_agent("ordered:24", [solved], seed=1).metrics == {"kept_share": 1, "thrown_share": 0}
-    assert grade_agent("random", [solved], seed=1).metrics["kept_share"] < 0.6
+    def shares(agent):
+        [grade] = summarize(grade_agent(agent, [solved], seed=1).tables)["grades"]
+        return grade["kept_share"], grade["thrown_share"]
+
+    assert shares("perfect") == shares("ordered:24") == (1, 0)
+    assert shares("random")[0] < 0.6
 
 
 def test_rates_and_steps_match_values_worked_by_hand():

@@ -5,7 +5,10 @@ import typer
 
 
 def command(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 5000,
+    port: Annotated[
+        int | None,
+        typer.Option(min=1, max=65535, help="The port on 127.0.0.1. By default 5000, or any that is free."),
+    ] = None,
     store: Annotated[Path, typer.Option(help="The config's tracking.store.")] = Path("mlflow.db"),
 ) -> None:
     """Browse the runs in MLflow's UI, on this machine only."""

@@ -22,9 +22,8 @@ class Measurement:
     tables: Tables = field(default_factory=dict)
     """Rows for the study's tidy tables. A cell is text, a number, a boolean or None."""
     metrics: dict[str, float] = field(default_factory=dict)
-    """The few headline numbers by which runs are compared in MLflow."""
     series: dict[str, list[tuple[int, float]]] = field(default_factory=dict)
-    """Curves for MLflow, as (step, value)."""
+    """Like `metrics`, filled only in the first release's files. MLflow's numbers come from the tables."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ class Job:
     task: str
     """The function in `plylab.studies.<study>.jobs` to call. It returns a `Measurement`."""
     name: str
-    """Names the MLflow run and the result file. Unique within the study."""
+    """Names the result file. Unique within the study."""
     params: Mapping[str, object] = field(default_factory=dict)
     """The task's keyword arguments, as JSON. A task with a `seed` parameter gets the config's seed too."""
     needs: tuple["Job", ...] = ()

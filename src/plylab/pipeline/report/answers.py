@@ -12,6 +12,8 @@ from typing import TypeAlias, TypeVar
 import pandas as pd
 from matplotlib.figure import Figure
 
+from plylab.pipeline.frames import Frames as Frames
+from plylab.pipeline.frames import select as select
 from plylab.pipeline.report.checks import Check as Check
 
 MAX_STANDARD_ERRORS = 5
@@ -39,16 +41,8 @@ class Answer:
         return 0 if self.table is None else len(self.table)
 
 
-Frames: TypeAlias = Mapping[str, pd.DataFrame]
 Section: TypeAlias = Iterator[Answer | Check]
 Case = TypeVar("Case")
-
-
-def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
-    """The rows with these values. A table that no job filled has no columns, and stays as it is."""
-    for column, value in wanted.items():
-        table = table if table.empty else table[table[column] == value]
-    return table
 
 
 def check_equal(

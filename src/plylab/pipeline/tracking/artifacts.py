@@ -12,7 +12,7 @@ from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
 
 from plylab.pipeline.tracking.store import ARTIFACTS, experiment_name
 
-_OURS = re.compile(rf".*/({ARTIFACTS}/{experiment_name('')}\w+(/.*)?)")
+_OURS = re.compile(rf".*/({ARTIFACTS}/{experiment_name('')}[\w-]+(/.*)?)")
 
 
 def repository(

@@ -1,85 +1,135 @@
-"""What each MLflow run holds: one run per job, and one per study for its tables and figures."""
+"""Turns a study's comparisons into the experiments and runs that MLflow should hold."""
 
 import json
-import re
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
+from importlib import import_module
+from importlib.util import find_spec
+from os.path import commonprefix
+from string import Formatter
 
-from plylab.pipeline.results import Result, read_result
+import pandas as pd
+
 from plylab.pipeline.tables import LARGEST_EXACT_FLOAT, StudyFiles
+from plylab.pipeline.tracking.comparison import Comparison
+from plylab.pipeline.tracking.store import experiment_name
 
-_LONGEST_PARAM = 6000
+_ENDS = ("_low", "_high")
+_TELLING = 21
+"""The UI shows 25 characters of a name, and a pipeline's number may come first."""
 
 
 @dataclass(frozen=True)
 class Run:
     name: str
-    files: list[Path]
-    """The run's artifacts. Their content is its identity."""
-    started: float
-    finished: float
-    params: dict[str, str] = field(default_factory=dict)
-    points: list[tuple[str, int, float]] = field(default_factory=list)
+    params: dict[str, str]
+    points: list[tuple[str, int, float]]
     """Metrics and series alike, as (name, step, value)."""
-    tags: dict[str, str] = field(default_factory=dict)
 
     @property
     def digest(self) -> str:
-        return sha256(b"".join(sha256(file.read_bytes()).digest() for file in self.files)).hexdigest()
+        """Its identity: a run that says the same as an earlier one is not logged again."""
+        return sha256(json.dumps([self.name, self.params, self.points]).encode()).hexdigest()[:16]
 
 
-def study_runs(place: StudyFiles, report: Path) -> Iterator[Run]:
-    files = place.job_files()
-    results = [read_result(file) for file in files]
-    yield from map(_job_run, files, results)
-    if results:
-        figures = sorted((report.parent / "figures").glob(f"{place.study}--*.png"))
-        finished = max(result.finished for result in results)
-        yield Run(
-            "summary",
-            [place.index, *place.table_files().values(), *figures],
-            started=finished,  # which puts it at the top of the runs table
-            finished=finished,
-            params={"seed": str(results[0].seed), "jobs": str(len(results))},
-            points=[("cpu_seconds", 0, sum(result.cpu_seconds for result in results))],
-            tags={"task": "summary"},
-        )
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    description: str
+    runs: list[Run]
+    headlines: dict[str, float]
 
 
-def _job_run(file: Path, result: Result) -> Run:
-    metrics = {"cpu_seconds": result.cpu_seconds, **result.measurement.metrics}
-    # Metrics are doubles, so a count too large for one is kept as a param as well.
-    exact = {
-        f"{name}_exact": value
-        for name, value in metrics.items()
-        if isinstance(value, int) and abs(value) > LARGEST_EXACT_FLOAT
+def study_experiments(place: StudyFiles) -> list[Experiment]:
+    module = f"plylab.studies.{place.study}.tracking"
+    declared = import_module(module).comparisons(place.frames()) if find_spec(module) else ()
+    return [experiment(place.study, comparison) for comparison in declared if len(comparison.rows)]
+
+
+def experiment(study: str, comparison: Comparison) -> Experiment:
+    rows, step = comparison.rows, comparison.step
+    named = [column for _, column, _, _ in Formatter().parse(comparison.run) if column]
+    keys = list(dict.fromkeys([*named, *comparison.params]))
+    metrics = [name + end for name in comparison.metrics for end in ("", *_ENDS) if name + end in rows]
+    grouped: dict[tuple[object, ...], dict[int, dict[str, object]]] = {}
+    for row in rows.to_dict("records"):
+        grouped.setdefault(tuple(row[key] for key in keys), {})[int(row[step]) if step else 0] = row
+    # Tables compare runs at one step. Each at its own last, a slow search would look as cheap as a fast one.
+    shared = max(set.intersection(*map(set, grouped.values())), default=None)
+    last = max(map(max, grouped.values()))
+
+    described = [dict(zip(keys, key, strict=True)) for key in grouped]
+    names = _names(comparison.run, described)
+    runs, values = [], {}
+    for name, short, given, steps in zip(names, _told_apart(names), described, grouped.values(), strict=True):
+        row = {} if shared is None else steps[shared]
+        values[name] = dict(_numbers(row, metrics))
+        params = given | ({step: shared} if step and row else {})
+        params |= {f"{key}_exact": row[key] for key in metrics if _is_beyond_doubles(row.get(key))}
+        points = [(metric, 0, value) for metric, value in values[name].items()]
+        if step:
+            points += _series(steps, metrics, step, last)
+        runs.append(Run(short, {key: str(value) for key, value in params.items()}, points))
+    headlines = {
+        f"{study}/{label}{end}": values[run][metric + end]
+        for label, (run, metric) in comparison.headlines.items()
+        for end in ("", *_ENDS)
+        if metric + end in values.get(run, {})
     }
-    series = {name: [(0, value)] for name, value in metrics.items()} | result.measurement.series
-    return Run(
-        result.job,
-        [file],
-        result.started,
-        result.finished,
-        params={
-            _key(name): (value if isinstance(value, str) else json.dumps(value))[:_LONGEST_PARAM]
-            for name, value in {"seed": result.seed, **result.params, **exact}.items()
-        },
-        points=[
-            (_key(name), int(step), float(value))
-            for name, points in series.items()
-            for step, value in points
-            if value is not None
-        ],
-        tags={
-            "task": result.task,
-            **{f"code.{name}": value for name, value in result.code.items()},
-            **{f"machine.{name}": value for name, value in result.machine.items()},
-        },
-    )
+    description = _description(comparison, metrics)
+    return Experiment(experiment_name(f"{study}-{comparison.name}"), description, runs, headlines)
 
 
-def _key(name: str) -> str:
-    """MLflow refuses most punctuation in names, and anything that looks like a path."""
-    return re.sub(r"[^\w -]+", "_", name)[:250]
+def _numbers(row: dict[str, object], metrics: list[str]) -> Iterator[tuple[str, float]]:
+    for metric in metrics:
+        if isinstance(cell := row.get(metric), int | float) and not pd.isna(cell):
+            yield metric, float(cell)
+
+
+def _is_beyond_doubles(cell: object) -> bool:
+    return isinstance(cell, int) and abs(cell) > LARGEST_EXACT_FLOAT
+
+
+def _series(
+    steps: dict[int, dict[str, object]], metrics: list[str], step: str, last: int
+) -> Iterator[tuple[str, int, float]]:
+    """MLflow's table shows a series' last value, so one that ends before the others' is closed with NaN."""
+    for metric in metrics:
+        curve = {at: value for at in sorted(steps) for _, value in _numbers(steps[at], [metric])}
+        for at, value in (curve | {last: curve.get(last, math.nan)}).items() if curve else ():
+            yield f"by_{step}/{metric}", at, value
+
+
+def _names(pattern: str, described: list[dict[str, object]]) -> list[str]:
+    """Runs that would share a name get the params in which they differ added to it."""
+    names = []
+    for params in described:
+        name = pattern.format(**params)
+        twins = [other for other in described if pattern.format(**other) == name]
+        differing = [str(value) for key, value in params.items() if any(twin[key] != value for twin in twins)]
+        names.append(f"{name} ({', '.join(differing)})" if differing else name)
+    return names
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """Names that begin alike lose the start that they share."""
+    told = []
+    for name in names:
+        alike = {other for other in names if other[:_TELLING] == name[:_TELLING]}
+        shared = max((len(commonprefix([name, other])) for other in alike - {name}), default=0)  # noqa: RUF071
+        told.append(f"{name[:8]}…{name[shared - 8 :]}" if shared else name)
+    return told
+
+
+def _description(comparison: Comparison, metrics: list[str]) -> str:
+    sentences = [comparison.about]
+    if any(name.endswith(_ENDS) for name in metrics):
+        sentences.append("`_low` and `_high` are the ends of a 95% interval; an unbounded end is left out.")
+    if step := comparison.step:
+        sentences.append(
+            f"In the series `by_{step}/...`, the step is `{step}`, and NaN means that a run has no value "
+            f"there. The other metrics are at the param `{step}`, the highest that all runs reached."
+        )
+    return " ".join(sentences)

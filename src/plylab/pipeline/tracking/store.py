@@ -4,10 +4,11 @@ Nothing here imports mlflow, which takes seconds, because every reading of the S
 """
 
 import os
-from collections.abc import Iterable
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+from urllib.parse import quote, urlencode
 
 from plylab.errors import InputError
 
@@ -15,8 +16,19 @@ ARTIFACTS = "mlruns"
 MLFLOW_ENVIRONMENT = {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "true"}
 
 
-def experiment_name(study: str) -> str:
-    return f"plylab-{study}"
+def experiment_name(topic: str) -> str:
+    return f"plylab-{topic}"
+
+
+PIPELINE = experiment_name("pipeline")
+
+
+def runs_route(experiment: str, pipeline: int | None = None) -> str:
+    """Where the UI shows an experiment's table of runs, all or those of one run of the pipeline."""
+    query = {"workflowType": "machine_learning"}  # or else the page is about generative AI, and empty
+    if pipeline:
+        query["searchFilter"] = f"tags.pipeline_{pipeline} != ''"
+    return f"#/experiments/{experiment}/runs?{urlencode(query, quote_via=quote)}"
 
 
 def is_created(database: Path) -> bool:
@@ -51,7 +63,25 @@ class Store:
         """Tells this store from another. A move of the project changes nothing."""
         return os.path.relpath(self.database) if self.database else self.uri
 
-    def files(self, studies: Iterable[str]) -> list[str]:
+    def files(self) -> list[str]:
         """What must stay as it is for a sync to hold. Nothing is known of a server's."""
-        places = [self.database, *(self.artifact_folder(experiment_name(study)) for study in studies)]
-        return [os.path.relpath(place) for place in places if place]
+        return [os.path.relpath(place) for place in (self.database, self.artifact_folder(PIPELINE)) if place]
+
+
+def explained(store: Store, error: Exception) -> tuple[str, str]:
+    """The cause of one of MLflow's errors in a line, and what to do about it."""
+    cause = str(error).partition("\n\n")[0].partition("\n[SQL")[0].replace("\n", " ")[:300]
+    if "database schema" in cause:
+        upgrade = f"mlflow db upgrade {shlex.quote(store.uri) if store.database else 'URI'}"
+        return "another version of MLflow wrote the store", (
+            f"If that was an older one, keep a copy and run `{upgrade}`. "
+            "If a later one, install that, or move the store away"
+        )
+    if not store.database:
+        return cause, "Check MLFLOW_TRACKING_URI"
+    if "malformed" in cause or "not a database" in cause:
+        return cause, f"{store.database} is damaged, so move it away"
+    return (
+        cause,
+        f"Check that {store.database.parent} can be written and has room, or else move the store away",
+    )

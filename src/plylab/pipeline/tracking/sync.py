@@ -1,119 +1,161 @@
-"""Copies results into MLflow. It adds what is missing, and leaves every finished run as it is."""
+"""Copies experiments and a pipeline's summary into MLflow, adding what is missing. See docs/results.md.
 
-import logging
-import os
-import shutil
-import tempfile
-from contextlib import chdir
-from pathlib import Path
+The runs of the pipeline are numbered. Each run that number N stands on has the tag `pipeline_N`, which is
+`new` or `kept`. Only a finished run counts as logged, so a crash at any point is mended by the next sync.
+"""
 
-from plylab.pipeline.tracking.runs import Run
-from plylab.pipeline.tracking.store import MLFLOW_ENVIRONMENT, Store, experiment_name, is_created
+import posixpath
+import time
+from collections.abc import Sequence
 
-os.environ.update(MLFLOW_ENVIRONMENT)  # read when mlflow is imported
-# With MLflow's defaults, one call to a server that is down takes four minutes.
-os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
-os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "10")
-os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+from plylab.pipeline.tracking.client import Logged, Metric, MlflowClient, Param, RunTag, all_runs
+from plylab.pipeline.tracking.runs import Experiment, Run
+from plylab.pipeline.tracking.store import PIPELINE, Store, runs_route
+from plylab.pipeline.tracking.summary import Summary
 
-from mlflow import MlflowClient
-from mlflow.entities import Metric, Param, RunInfo, ViewType
-
-logging.getLogger("mlflow").setLevel(logging.CRITICAL)  # it logs a traceback for each error it raises
-
-_DIGEST_TAG = "plylab.digest"
-_OPENS_ON_RUNS_TABLE = {"mlflow.experimentKind": "custom_model_development"}
+_DIGEST, _NUMBER, _FOLDER = "plylab.digest", "pipeline", "plylab.folder"
+_NOTE = "mlflow.note.content"
+_LONGEST_NOTE = 5000
+_ABOUT_PIPELINE = (
+    "One run for each run of the pipeline, with its config as params, its headline results as metrics and "
+    "its report as artifacts. Select two and press Compare to see what changed. In the other experiments, "
+    "`tags.pipeline_2 != ''` finds the runs of number 2, and `tags.pipeline_2 = 'new'` those that it changed."
+)
 
 
-def sync(store: Store, runs: dict[str, list[Run]], tags: dict[str, str]) -> int:
-    """Log each study's runs that the store lacks, and return their number."""
-    if store.database and not is_created(store.database):
-        _create(store.database)
-    client = MlflowClient(store.uri)
-    added = 0
-    for study, wanted in runs.items():
-        if folder := store.artifact_folder(experiment_name(study)):
-            folder.mkdir(parents=True, exist_ok=True)  # even with no runs, since its loss asks for a sync
-        experiment = _open_experiment(client, store, experiment_name(study))
-        logged = _logged_runs(client, experiment)
-        for run in wanted:
-            if (earlier := logged.get(run.digest)) is None:
-                _log(client, experiment, run, tags)
-                added += 1
-            elif store.database:
-                _restore_artifacts(client, earlier, run)
-    return added
+class Sync:
+    def __init__(self, client: MlflowClient, store: Store, folder: str) -> None:
+        """`folder` tells this pipeline from others that are writing to the same store."""
+        self._client, self._store, self._folder = client, store, folder
+        self._pipelines = self._open_experiment(PIPELINE, _ABOUT_PIPELINE)
+        self._history = pipeline_runs(client, self._pipelines)
+        ours = (run for run in self._history if run.data.tags.get(_FOLDER) == folder)
+        self._current = next((run for run in ours if _is_open(run)), None)
+
+    def log(self, experiments: Sequence[Experiment]) -> None:
+        """Of a pipeline that is still running. With nothing new to say, it starts no run for it."""
+        for experiment in experiments:
+            place, logged = self._logged(experiment)
+            if any(run.digest not in logged for run in experiment.runs):
+                self._add(experiment, place, logged)
+
+    def finish(self, experiments: Sequence[Experiment], summary: Summary) -> str:
+        """Returns one line about what was done."""
+        finished = [run for run in self._history if run.info.end_time is not None]
+        earlier = finished[-1] if finished else None
+        if earlier and not self._current and earlier.data.tags.get(_DIGEST) == summary.digest:
+            self._current = earlier
+        lines, new = [], 0
+        for experiment in experiments:
+            place, logged = self._logged(experiment)
+            count = self._add(experiment, place, logged)
+            link = f"[{experiment.name}]({runs_route(place, self._number())})"
+            lines.append(f"- {link}: {len(experiment.runs)} runs" + (f", **{count} new**" if count else ""))
+            new += count
+        pipeline = self._pipeline()
+        if pipeline is earlier:
+            if self._store.database and pipeline.info.lifecycle_stage == "active":
+                self._restore_files(pipeline.info.run_id, summary)
+            return f"MLflow: nothing has changed since pipeline run #{self._number()}"
+        self._complete(summary, earlier.data.params if earlier else {}, lines)
+        return f"MLflow: pipeline run #{self._number()}, with {new} new runs"
+
+    def _pipeline(self) -> Logged:
+        if not self._current:
+            number = 1 + max(map(number_of, self._history), default=0)
+            tags = {_NUMBER: str(number), _FOLDER: self._folder}
+            self._current = self._client.create_run(self._pipelines, None, tags, f"#{number} unfinished")
+        return self._current
+
+    def _number(self) -> int:
+        return number_of(self._pipeline())
+
+    def _complete(self, summary: Summary, earlier: dict[str, str], lines: list[str]) -> None:
+        pipeline = self._pipeline()
+        note = "\n\n".join([*summary.news(earlier), "\n".join(lines)])
+        for answer in summary.answers:
+            note += f"\n\n{answer}" if len(note) + len(answer) + 2 <= _LONGEST_NOTE else ""
+        name = f"#{self._number()} {summary.name(earlier)}"
+        tags = {**summary.tags, _DIGEST: summary.digest, _NOTE: note[:_LONGEST_NOTE], "mlflow.runName": name}
+        if pipeline.data.params:  # left by a crash at this very step, and params cannot change
+            self._client.delete_run(pipeline.info.run_id)
+            pipeline = self._client.create_run(self._pipelines, None, pipeline.data.tags)
+        points = [(metric, 0, value) for metric, value in summary.metrics.items()]
+        self._fill(pipeline.info.run_id, Run(name, summary.params, points), tags)
+        self._log_files(pipeline.info.run_id, summary)
+        self._client.set_terminated(pipeline.info.run_id, "FAILED" if summary.faults else "FINISHED")
+
+    def _log_files(self, run_id: str, summary: Summary) -> None:
+        for name, file in summary.files.items():
+            self._client.log_artifact(run_id, str(file), posixpath.dirname(name) or None)
+
+    def _restore_files(self, run_id: str, summary: Summary) -> None:
+        if not self._client.list_artifacts(run_id):
+            self._log_files(run_id, summary)
+
+    def _logged(self, experiment: Experiment) -> tuple[str, dict[str, Logged]]:
+        """Its id, and its runs by digest. One that a crash left half-written goes to the bin."""
+        place, logged = self._open_experiment(experiment.name, experiment.description), {}
+        for run in all_runs(self._client, place, f"tags.`{_DIGEST}` != ''"):
+            if _is_open(run):
+                self._client.delete_run(run.info.run_id)
+            elif run.info.end_time is not None:
+                logged[run.data.tags[_DIGEST]] = run
+        return place, logged
+
+    def _add(self, experiment: Experiment, place: str, logged: dict[str, Logged]) -> int:
+        """Make exactly these runs the pipeline's, and count the new ones. One that was deleted stays so."""
+        number, wanted = self._number(), {run.digest: run for run in experiment.runs}
+        tag, new = f"pipeline_{number}", 0
+        for digest, run in logged.items():
+            mark = run.data.tags.get(tag)
+            if run.info.lifecycle_stage != "active":
+                continue
+            if digest in wanted and not mark:
+                self._client.set_tag(run.info.run_id, tag, "kept")
+            elif mark and digest not in wanted:  # the config was edited after an interrupted run
+                self._client.delete_tag(run.info.run_id, tag)
+            new += digest in wanted and mark == "new"
+        taken = {run.info.run_name for run in logged.values()}
+        # Backwards, since the UI lists the latest first.
+        for digest, run in reversed(wanted.items()):
+            if digest not in logged:
+                name = f"#{number} {run.name}" if run.name in taken else run.name
+                tags = {_DIGEST: digest, tag: "new", _NOTE: experiment.description}
+                run_id = self._client.create_run(place, None, tags, name).info.run_id
+                self._fill(run_id, run, {})
+                self._client.set_terminated(run_id)
+                new += 1
+        return new
+
+    def _fill(self, run_id: str, run: Run, tags: dict[str, str]) -> None:
+        now = int(1000 * time.time())
+        self._client.log_batch(
+            run_id,
+            metrics=[Metric(name, value, now, step) for name, step, value in run.points],
+            params=[Param(name, value) for name, value in run.params.items()],
+            tags=[RunTag(name, value) for name, value in tags.items()],
+        )
+
+    def _open_experiment(self, name: str, description: str) -> str:
+        found = self._client.get_experiment_by_name(name)
+        if found is None:
+            folder = self._store.artifact_folder(name)
+            tags = {"mlflow.experimentKind": "custom_model_development", _NOTE: description}
+            return str(self._client.create_experiment(name, folder and folder.as_uri(), tags))
+        if found.lifecycle_stage == "deleted":  # it blocks its name until restored
+            self._client.restore_experiment(found.experiment_id)
+        return str(found.experiment_id)
 
 
-def experiments(store: Store) -> dict[str, str]:
-    """The ids of the active experiments by name, without MLflow's own. Empty if the store cannot be read."""
-    try:
-        found = MlflowClient(store.uri).search_experiments(order_by=["experiment_id"])
-    except Exception:  # MLflow passes on whatever its database layer raises
-        return {}
-    return {experiment.name: experiment.experiment_id for experiment in found if experiment.name != "Default"}
+def pipeline_runs(client: MlflowClient, experiment: str) -> list[Logged]:
+    """The oldest first."""
+    return sorted(all_runs(client, experiment, f"tags.{_NUMBER} != ''"), key=number_of)
 
 
-def _create(database: Path) -> None:
-    """Build the tables under another name: killed half-way, MLflow leaves a store that it cannot open."""
-    database.parent.mkdir(parents=True, exist_ok=True)
-    # MLflow pastes the working folder into SQL, as the place of its default experiment's files.
-    awkward = set(str(database.parent)) & set('":\\')
-    draft = Path(
-        tempfile.gettempdir() if awkward else database.parent, f"mlflow.db.draft-{os.urandom(4).hex()}"
-    )
-    try:
-        with chdir(draft.parent):
-            MlflowClient(f"sqlite:///{draft.name}").search_experiments()
-        draft = Path(shutil.move(draft, database.with_name(draft.name)))
-        if not is_created(database):  # by another pipeline, meanwhile
-            draft.replace(database)
-    finally:
-        draft.unlink(missing_ok=True)
+def number_of(pipeline: Logged) -> int:
+    return int(pipeline.data.tags[_NUMBER])
 
 
-def _open_experiment(client: MlflowClient, store: Store, name: str) -> str:
-    experiment = client.get_experiment_by_name(name)
-    if experiment is None:
-        folder = store.artifact_folder(name)
-        return str(client.create_experiment(name, folder and folder.as_uri(), _OPENS_ON_RUNS_TABLE))
-    if experiment.lifecycle_stage == "deleted":  # it blocks its name until restored
-        client.restore_experiment(experiment.experiment_id)
-    return str(experiment.experiment_id)
-
-
-def _logged_runs(client: MlflowClient, experiment: str) -> dict[str, RunInfo]:
-    """By digest, with those that the user deleted. One that a crash left half-written goes to the bin."""
-    logged, token = {}, None
-    while True:
-        page = client.search_runs([experiment], run_view_type=ViewType.ALL, page_token=token)
-        for run in page:
-            digest = run.data.tags.get(_DIGEST_TAG)
-            if digest and run.info.end_time is not None:
-                logged[digest] = run.info
-            elif digest and run.info.lifecycle_stage == "active":
-                client.delete_run(run.info.run_id)
-        if not (token := page.token):
-            return logged
-
-
-def _restore_artifacts(client: MlflowClient, logged: RunInfo, run: Run) -> None:
-    if logged.lifecycle_stage == "active":
-        kept = {artifact.path for artifact in client.list_artifacts(logged.run_id)}
-        for file in run.files:
-            if file.name not in kept:
-                client.log_artifact(logged.run_id, str(file))
-
-
-def _log(client: MlflowClient, experiment: str, run: Run, tags: dict[str, str]) -> None:
-    started, finished = int(run.started * 1000), int(run.finished * 1000)
-    all_tags = {**tags, **run.tags, _DIGEST_TAG: run.digest}
-    run_id = client.create_run(experiment, started, all_tags, run.name).info.run_id
-    client.log_batch(
-        run_id,
-        metrics=[Metric(name, value, finished, step) for name, step, value in run.points],
-        params=[Param(name, value) for name, value in run.params.items()],
-    )
-    for file in run.files:
-        client.log_artifact(run_id, str(file))
-    client.set_terminated(run_id, end_time=finished)
+def _is_open(run: Logged) -> bool:
+    return bool(run.info.end_time is None and run.info.lifecycle_stage == "active")

@@ -1,57 +1,101 @@
-"""Starts MLflow's UI on loopback."""
+"""Starts MLflow's UI on loopback, and prints links into it once it answers."""
 
 import os
+import signal
 import socket
+import subprocess
 import sys
+import time
+from contextlib import suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
-from plylab.errors import InputError
-from plylab.pipeline.tracking.store import MLFLOW_ENVIRONMENT, Store, is_created
+from plylab.errors import InputError, PlylabError
+from plylab.pipeline.tracking.store import (
+    MLFLOW_ENVIRONMENT,
+    PIPELINE,
+    Store,
+    explained,
+    is_created,
+    runs_route,
+)
 
 _HOST = "127.0.0.1"
-# MLflow's front page is about generative AI. This route opens an experiment's table of runs.
-_RUNS_TABLE = "/#/experiments/{}/runs?workflowType=machine_learning"
+_USUAL_PORT = 5000
 
 
-def serve_ui(database: Path, port: int) -> None:
-    """Print a link per study, then become the server. A tracking server has a UI of its own."""
+def serve_ui(database: Path, port: int | None) -> None:
+    """A tracking server has a UI of its own."""
     store = Store.chosen(database)
     if store.is_server:
         print(f"MLFLOW_TRACKING_URI names a server, which has its own UI: {store.uri}")
         return
-    from plylab.pipeline.tracking import sync  # slow to load
-
-    experiments = sync.experiments(store) if store.database and is_created(store.database) else {}
-    if store.database and not experiments:
+    if store.database and not is_created(store.database):
         raise InputError(
-            f"{database} is missing, empty or damaged. Run snakemake first, or name the store with --store"
+            f"{database} is missing or empty. Run snakemake first, or name the store with --store"
         )
-    _require_free(port)
-    address = f"http://{_HOST}:{port}"
-    links = {name: address + _RUNS_TABLE.format(number) for name, number in experiments.items()}
-    for name, link in (links or {"MLflow": address}).items():
-        print(f"{name:<20}{link}")
-    print("The server takes a few seconds to start. Ctrl-C stops it.", flush=True)
-    server = [
-        "server",
-        "--backend-store-uri",
-        store.uri,
-        "--host",
-        _HOST,
-        "--port",
-        str(port),
-        "--workers",
-        "1",
-    ]
+    port = _free_port(port)
+    print("Starting MLflow's UI ...", file=sys.stderr)
+    routes = _routes(store)
+    options = ["--backend-store-uri", store.uri, "--host", _HOST, "--port", str(port), "--workers", "1"]
+    options += ["--uvicorn-opts", "--log-level warning"]  # a line for each request would bury the links
     # Job execution starts a fleet of workers that browsing never needs.
     environment = {**os.environ, **MLFLOW_ENVIRONMENT, "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
-    os.execve(sys.executable, [sys.executable, "-m", "mlflow", *server], environment)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server never outlives us
+    with subprocess.Popen([sys.executable, "-m", "mlflow", "server", *options], env=environment) as server:
+        try:
+            while server.poll() is None and not _answers(port):
+                time.sleep(0.2)
+            if server.poll() is None:
+                width = max(map(len, routes))
+                for name, route in routes.items():
+                    print(f"{name:<{width}}  http://{_HOST}:{port}/{route}")
+                print(
+                    'If a page is empty, switch from "GenAI" to "Model training" at its top left. '
+                    "Ctrl-C stops the server.",
+                    flush=True,
+                )
+            if server.wait():
+                raise PlylabError("MLflow's server stopped. Its own message is above")
+        except KeyboardInterrupt:
+            server.terminate()
 
 
-def _require_free(port: int) -> None:
+def _routes(store: Store) -> dict[str, str]:
+    """The latest run of the pipeline, which links to its runs, and the experiments."""
+    from plylab.pipeline.tracking.client import open_client  # slow to load
+
     try:
-        socket.create_server((_HOST, port)).close()
-    except OSError as error:
-        raise InputError(
-            f"cannot listen on port {port}: {error.strerror}. Choose another with --port"
-        ) from None
+        found = open_client(store).search_experiments(order_by=["name"])
+    except Exception as error:  # MLflow passes on whatever its database layer raises
+        raise InputError("{}. {}".format(*explained(store, error))) from None
+    ours_first = sorted(found, key=lambda experiment: experiment.name != PIPELINE)
+    routes = {each.name: runs_route(each.experiment_id) for each in ours_first if each.name != "Default"}
+    return routes or {"MLflow": ""}
+
+
+def _free_port(wanted: int | None) -> int:
+    """The one asked for. Otherwise the usual one, so that links stay the same, or else any."""
+    if wanted:
+        try:
+            socket.create_server((_HOST, wanted)).close()
+        except OSError as error:
+            raise InputError(
+                f"cannot listen on port {wanted}: {os.strerror(error.errno or 0)}. Choose another with --port"
+            ) from None
+        return wanted
+    # Without create_server's SO_REUSEADDR, macOS too refuses a port held on all addresses, as AirPlay's is.
+    with socket.socket() as probe:
+        try:
+            probe.bind((_HOST, _USUAL_PORT))
+        except OSError:
+            probe.bind((_HOST, 0))
+        return int(probe.getsockname()[1])
+
+
+def _answers(port: int) -> bool:
+    connection = HTTPConnection(_HOST, port, timeout=1)
+    with suppress(OSError):
+        connection.request("GET", "/health")
+        return connection.getresponse().status == 200
+    return False

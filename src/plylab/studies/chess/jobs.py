@@ -54,11 +54,7 @@ def show_horizon(fen: str, deepest: int, seed: int) -> Measurement:
                     **judged[found.move],
                 }
             )
-    series = {
-        f"value_quiescence_{name}": [(row["depth"], row["value"]) for row in rows if row["quiescence"] == on]
-        for name, on in (("off", False), ("on", True))
-    }
-    return Measurement({"horizon": rows}, series=series)
+    return Measurement({"horizon": rows})
 
 
 def _judge(start: Board, move: Move, seed: int) -> Row:
@@ -99,9 +95,7 @@ def rate_change(factor: str, change: str, first: str, second: str, games: int, s
         nodes = geometric_mean(_nodes(agent, histories, seed))[0]
         figures |= {f"{side}_nodes_per_move": nodes, f"{side}_depth": costs.depth}
     row = {"factor": factor, "change": change, "first": first, "second": second, **figures}
-    return Measurement(
-        {"matches": [row]}, {name: value for name, value in figures.items() if value is not None}
-    )
+    return Measurement({"matches": [row]})
 
 
 def cost_switch(switch: str, depth: int, positions: int, seed: int) -> Measurement:
@@ -111,7 +105,7 @@ def cost_switch(switch: str, depth: int, positions: int, seed: int) -> Measureme
     ratio, low, high = geometric_mean(off / on)
     figures = {"node_ratio": ratio, "node_ratio_low": low, "node_ratio_high": high}
     row = {"switch": switch, "depth": depth, "positions": len(histories), **figures}
-    return Measurement({"switch_costs": [row]}, figures)
+    return Measurement({"switch_costs": [row]})
 
 
 def _middlegames(count: int, seed: int) -> list[list[Board]]:

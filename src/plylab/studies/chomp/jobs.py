@@ -25,12 +25,7 @@ def sieve(rows: int, columns: int) -> Measurement:
         | {"positions": board.positions, "p_positions": board.p_positions}
         for board in found
     ]
-    metrics: dict[str, float] = {
-        "p_positions": found[-1].p_positions,
-        "most_winning_moves": max(len(board.winning_moves) for board in found),
-    }
-    squares = [(board.rows, float(board.p_positions)) for board in found if board.rows == board.columns]
-    return Measurement({"chomp": table}, metrics, {"p_positions_of_squares": squares})
+    return Measurement({"chomp": table})
 
 
 def search(rows: int, columns: int) -> Measurement:
@@ -42,7 +37,7 @@ def search(rows: int, columns: int) -> Measurement:
             solution = SearchSolver(game).solve(game.start)
             winning = solution.best_moves if solution.outcome == WIN else ()
             table.append(_board(height, width, [divmod(move, width) for move in sorted(winning)]))
-    return Measurement({"search": table}, {"boards": len(table)})
+    return Measurement({"search": table})
 
 
 def weakened(rows: int, columns: int, ignore: float, games: int, seed: int) -> Measurement:
@@ -57,9 +52,7 @@ def weakened(rows: int, columns: int, ignore: float, games: int, seed: int) -> M
             *_, last = play_out(game, agents, [game.start], derive_seed(seed, ignore, opponent, number))
             wins += last.player == 1  # the opponent ate the poison
         table.append(setting | {"opponent": opponent, "games": games, "wins": wins})
-    return Measurement(
-        {"weakened": table}, {f"wins_against_{row['opponent']}": row["wins"] / games for row in table}
-    )
+    return Measurement({"weakened": table})
 
 
 def summarize(tables: Tables) -> Tables:

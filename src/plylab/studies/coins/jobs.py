@@ -29,16 +29,15 @@ def tabulate(take: int, largest_ring: int, longest_row: int, misere_to: int) -> 
 
     values = values[: longest_row + 1]
     period = proven_period(values, take)
-    largest = int(values.max())
     summary = {
         "take": take,
         "longest_row": longest_row,
-        "largest_value": largest,
+        "largest_value": int(values.max()),
         "period": period and period.length,
         "period_start": period and period.start,
     }
     rows = [{"take": take, "length": length, "grundy": value} for length, value in enumerate(values.tolist())]
-    return Measurement({"coins": rings, "rows": rows, "periods": [summary]}, {"largest_value": largest})
+    return Measurement({"coins": rings, "rows": rows, "periods": [summary]})
 
 
 def search(agent: str, take: int, largest: int) -> Measurement:
@@ -56,8 +55,7 @@ def search(agent: str, take: int, largest: int) -> Measurement:
                 "cpu_seconds": found.cpu_seconds,
             }
         )
-    series = {"nodes": [(row["coins"], row["nodes"]) for row in rows]}
-    return Measurement({"search": rows}, {"largest_ring_nodes": found.nodes}, series)
+    return Measurement({"search": rows})
 
 
 def warm() -> None:

@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import asdict
 from hashlib import sha256
 from statistics import fmean
 
@@ -30,9 +29,7 @@ def play_matches(
 ) -> Measurement:
     game = ConnectFour(*parse_size(board))
     tables: Tables = {"matches": [], "costs": [], "games": []}
-    metrics: dict[str, float] = {}
-    series: dict[str, list[tuple[int, float]]] = {}
-    for number, opponent in enumerate(opponents):
+    for opponent in opponents:
         # Agents that meet themselves share a seed, so that equivalent ones play the same games. All other
         # matches have their own, since the joint ratings take them to be independent.
         labels = ("self",) if agent == opponent else (tournament, agent, opponent)
@@ -41,12 +38,7 @@ def play_matches(
         tables["matches"].append(common | _match_row(result))
         tables["costs"] += [common | row for row in _cost_rows(result)]
         tables["games"] += [common | record.as_row() for record in result.games]
-        if number == 0:
-            costs = asdict(result.agents[0])
-            metrics = {"elo": result.elo, "distinct_games": result.distinct_games}
-            metrics |= {name: costs[name] for name in _COSTS}
-            series = {"plies_per_game": [*enumerate(len(record.moves) for record in result.games)]}
-    return Measurement(tables, metrics, series)
+    return Measurement(tables)
 
 
 def _match_row(result: MatchResult) -> Row:
@@ -90,7 +82,6 @@ def search_positions(
     game = ConnectFour(*parse_size(board))
     histories = dict(_common_positions(game, count, seed))
     rows: list[Row] = []
-    curve = []
     for depth in range(1, max_depth + 1):
         with closing(make_agent(game, with_budget(agent, depth))) as searcher:
             for position, history in histories.items():
@@ -110,11 +101,9 @@ def search_positions(
                         "search_ms": 1000 * found.cpu_seconds,
                     }
                 )
-        nodes = fmean(row["nodes"] for row in rows if row["depth"] == depth)
-        curve.append((depth, nodes))
-        if nodes > max_nodes:
+        if fmean(row["nodes"] for row in rows if row["depth"] == depth) > max_nodes:
             break
-    return Measurement({"positions": rows}, {"depth": depth, "nodes": nodes}, {"nodes_by_depth": curve})
+    return Measurement({"positions": rows})
 
 
 def _common_positions(game: ConnectFour, count: int, seed: int) -> Iterator[tuple[str, list[Board]]]:

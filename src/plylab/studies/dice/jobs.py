@@ -43,12 +43,7 @@ def search(depth: int, agents: list[str], first: int, stop: int, seed: int) -> M
                     "cpu_seconds": found.cpu_seconds,
                 }
             )
-    metrics = {
-        f"{agent}_mean_{cost}": sum(row[cost] for row in rows if row["agent"] == agent) / (stop - first)
-        for agent in agents
-        for cost in ("nodes", "cpu_seconds")
-    }
-    return Measurement({"dice": rows}, metrics)
+    return Measurement({"dice": rows})
 
 
 def bear_off() -> Measurement:
@@ -60,8 +55,7 @@ def bear_off() -> Measurement:
             rows.append(
                 {"agent": agent, "position": position, "winning_chance": found.value, "nodes": found.nodes}
             )
-    error = max(abs(row["winning_chance"] - BEAR_OFFS[row["position"]]) for row in rows)
-    return Measurement({"bear_offs": rows}, {"largest_error": error})
+    return Measurement({"bear_offs": rows})
 
 
 def match(agent: str, opponent: str, games: int, seed: int) -> Measurement:
@@ -76,7 +70,7 @@ def match(agent: str, opponent: str, games: int, seed: int) -> Measurement:
         "elo_high": played.elo_high,
         "timed": is_timed(agent, opponent),
     }
-    return Measurement({"matches": [row]}, {"score": played.wins / games, "elo": played.elo})
+    return Measurement({"matches": [row]})
 
 
 def warm() -> None:

@@ -1,6 +1,5 @@
 """Monte Carlo perft: replicated runs of each method, the gain of `best`, and extrapolation."""
 
-from collections import defaultdict
 from dataclasses import asdict
 from functools import partial
 
@@ -39,8 +38,6 @@ def replicate(
 ) -> Measurement:
     """Independent runs of each arm. A run's random stream depends on what it is, not on its job."""
     tables: Tables = {"runs": [], "moves": []}
-    metrics: dict[str, float] = {}
-    series = {}
     for arm in arms:
         key = {"question": question, "case": case, "depth": depth, **arm, "budget": walks}
         run = partial(
@@ -54,21 +51,12 @@ def replicate(
             tuning=Tuning(split_threshold=arm["threshold"]),
         )
         run(walks=_WARM_UP_WALKS)
-        results = []
         for number in range(first, first + replicates):
             result = run(walks=walks, seed=derive_seed(seed, *(key[column] for column in _KEY), number))
-            results.append(result)
             tables["runs"].append({**key, "replicate": number, **_cells(result), "timed": False})
             if question in _QUESTIONS_BY_MOVE:
                 tables["moves"] += [{**key, "replicate": number, **row} for row in _move_rows(result)]
-        name = arm["method"] + "/split" * arm["split"] + "/unbiased" * arm["unbiased"]
-        steps = sorted({min(2**power, replicates) for power in range(replicates.bit_length() + 1)})
-        pooled = [pool([each.mean for each in results[:step]], [walks] * step) for step in steps]
-        metrics |= {f"{name}/estimate": pooled[-1].estimate, f"{name}/std_error": pooled[-1].std_error}
-        series[f"{name}/convergence"] = [
-            (step * walks, mean.estimate) for step, mean in zip(steps, pooled, strict=True)
-        ]
-    return Measurement(tables, metrics, series)
+    return Measurement(tables)
 
 
 def gain(case: str, fen: str | None, depth: int, seconds: float, seed: int) -> Measurement:
@@ -77,7 +65,6 @@ def gain(case: str, fen: str | None, depth: int, seconds: float, seed: int) -> M
     plan = [("plain", short)] * _PLAIN_RUNS
     plan.insert(_PLAIN_RUNS // 2, ("best", max(seconds, _PLAIN_SECONDS[0])))
     tables: Tables = {"runs": [], "replicates": []}
-    costs = defaultdict(list)
     for method in ("plain", "best"):
         estimate_perft(Chess(), depth, position=fen, method=method, walks=_WARM_UP_WALKS)
     for number, (method, budget) in enumerate(plan):
@@ -92,9 +79,7 @@ def gain(case: str, fen: str | None, depth: int, seconds: float, seed: int) -> M
             for name, move in result.moves.items()
             for estimate in move.replicates
         ]
-        costs[method].append(result.rel_error**2 * result.cpu_seconds)
-    metrics = {f"{method}/cost_seconds": sum(each) / len(each) for method, each in costs.items()}
-    return Measurement(tables, metrics)
+    return Measurement(tables)
 
 
 def extrapolation(cutoffs: list[int]) -> Measurement:

@@ -40,8 +40,7 @@ def tictactoe(variants: list[str]) -> Measurement:
         plies.append({"ply": ply, "positions": len(paths), "games": ends.total(), **results})
         paths = following
     rows = [_compare(variant, open_positions) for variant in variants]
-    metrics = {name: sum(row[name] for row in plies) for name in ("positions", "games")}
-    return Measurement({"tictactoe": plies, "variants": rows}, metrics)
+    return Measurement({"tictactoe": plies, "variants": rows})
 
 
 def survey(
@@ -70,11 +69,7 @@ def survey(
         "timed": is_timed(player),
     }
     sizes = [] if rules.has_dice else _tree_sizes(rules, depth, most_counted, walks, seed)
-    return Measurement(
-        {"own_games": [row], "tree_sizes": [{"game": game, **size} for size in sizes]},
-        {"score": (match.wins + match.draws / 2) / match_games},
-        {"estimated_perft": [(size["depth"], size["estimate"]) for size in sizes]},
-    )
+    return Measurement({"own_games": [row], "tree_sizes": [{"game": game, **size} for size in sizes]})
 
 
 def warm() -> None:

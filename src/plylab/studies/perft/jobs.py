@@ -36,7 +36,7 @@ def count_unit(
         "nodes": nodes,
         "cpu_seconds": watch.seconds,
     }
-    return Measurement({"units": [row]}, {"nodes": float(nodes), "frontier_positions": len(counts)})
+    return Measurement({"units": [row]})
 
 
 def count_plies(game: str, plies: int) -> Measurement:
@@ -47,15 +47,7 @@ def count_plies(game: str, plies: int) -> Measurement:
         _count_row(game, START, depth, count.nodes, count.cpu_seconds, positions=positions[depth])
         for depth, count in counts.items()
     ]
-    return Measurement(
-        {"counts": rows},
-        {"nodes": float(counts[plies].nodes), "positions": positions[plies]},
-        {
-            "sequences_per_position": [
-                (depth, count.nodes / positions[depth]) for depth, count in counts.items()
-            ]
-        },
-    )
+    return Measurement({"counts": rows})
 
 
 def summarize(tables: Tables) -> Tables:

@@ -25,15 +25,17 @@ def solve_board(columns: int, rows: int, table_mb: int) -> Measurement:
     game, watch = ConnectFour(columns, rows), Stopwatch()
     solver = ConnectFourSolver(game, table_mb)
     score = solver.score(game.start)
-    metrics = {
+    row = {
+        "board": f"{columns}x{rows}",
+        "columns": columns,
+        "rows": rows,
+        "outcome": OUTCOME_NAMES[(score > 0) - (score < 0)],
         "score": score,
         "length": _game_length(game.max_plies, score),
         "nodes": solver.nodes,
         "cpu_seconds": watch.seconds,
     }
-    outcome = OUTCOME_NAMES[(score > 0) - (score < 0)]
-    row = {"board": f"{columns}x{rows}", "columns": columns, "rows": rows, "outcome": outcome, **metrics}
-    return Measurement({"boards": [row]}, metrics)
+    return Measurement({"boards": [row]})
 
 
 def _game_length(cells: int, score: int) -> int:
@@ -51,7 +53,7 @@ def solve_positions(first: int, count: int, min_discs: int, max_discs: int, seed
         draws = Random(derive_seed(seed, "solved position", number))
         discs = draws.randint(min_discs, max_discs)
         rows.append({"position": number + 1, **_find(solver, DRAW if number % 2 else WIN, discs, draws)})
-    return Measurement({"positions": rows}, {"positions": count, "nodes": solver.nodes})
+    return Measurement({"positions": rows})
 
 
 def _find(solver: ConnectFourSolver, outcome: int, discs: int, draws: Random) -> Row:
@@ -97,11 +99,7 @@ def grade_agent(agent: str, needs: list[Measurement], seed: int) -> Measurement:
                     "timed": timed,
                 }
             )
-    metrics = {
-        "kept_share": fmean(row["after"] == row["before"] for row in rows),
-        "thrown_share": fmean(row["after"] != "win" for row in rows if row["before"] == "win"),
-    }
-    return Measurement({"moves": rows}, metrics)
+    return Measurement({"moves": rows})
 
 
 def _written(moves: list[int]) -> str:

@@ -17,16 +17,13 @@ _LEAST_TIMED_SECONDS = 0.02
 
 
 def sweep(rule: str, plays: list[str], largest: int) -> Measurement:
-    shares, patterns, series, metrics = [], [], {}, {}
+    shares, patterns = [], []
     for play in plays:
         hot = hot_piles(Stones(largest, rule, play), largest)
         labels: Row = {"rule": rule, "play": play}
-        rows = [labels | _share(hot, limit, "dynamic programming") for limit in _decades(largest)]
-        shares += rows
+        shares += [labels | _share(hot, limit, "dynamic programming") for limit in _decades(largest)]
         patterns.append(labels | _pattern(hot))
-        series[f"hot_percent_{play}"] = [(row["limit"], row["hot_percent"]) for row in rows]
-        metrics[f"final_hot_percent_{play}"] = rows[-1]["hot_percent"]
-    return Measurement({"stones": shares, "patterns": patterns}, metrics, series)
+    return Measurement({"stones": shares, "patterns": patterns})
 
 
 def start_divisors(largest: int, checked_to: int) -> Measurement:
@@ -45,11 +42,7 @@ def start_divisors(largest: int, checked_to: int) -> Measurement:
         for limit in _decades(largest)
     ]
     check = {"starts": checked_to, "agreeing": np.count_nonzero(swept[1:] == formula[1 : checked_to + 1])}
-    return Measurement(
-        {"stones": rows, "start_check": [check]},
-        {"final_hot_percent_misere": rows[-1]["hot_percent"]},
-        {"hot_percent_misere": [(row["limit"], row["hot_percent"]) for row in rows]},
-    )
+    return Measurement({"stones": rows, "start_check": [check]})
 
 
 def race(largest: int, recursion_to: int) -> Measurement:
@@ -66,7 +59,7 @@ def race(largest: int, recursion_to: int) -> Measurement:
             hot_piles(game, pile)
             runs += 1
         rows.append(_timing("dynamic programming", pile, hot, pile + 1, watch.seconds / runs))
-    return Measurement({"speed": rows}, {"sweep_cpu_seconds": rows[-1]["cpu_seconds"]})
+    return Measurement({"speed": rows})
 
 
 def warm() -> None:
