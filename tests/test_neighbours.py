@@ -35,7 +35,8 @@ def test_an_unedited_neighbour_runs_once_unless_another_folder_has_its_name(tmp_
         write(tmp_path / folder, {"agent.py": agent, "tally.py": f"MOVES = iter(range({first}, 7))"})
     monkeypatch.setattr(neighbours, "_COARSEST_TIME_STAMP", 0)
     monkeypatch.setattr(neighbours, "_read_since", time.time())
-    assert [move_of(tmp_path / folder / "agent.py") for folder in "aabba"] == [0, 1, 4, 5, 0]
+    assert [move_of(tmp_path / folder / "agent.py,timeout=off") for folder in "aabba"] == [0, 1, 4, 5, 0]
+    assert [move_of(tmp_path / folder / "agent.py") for folder in "bb"] == [4, 4]  # once in each process
 
 
 @pytest.mark.parametrize("move", [2, 5])

@@ -69,7 +69,7 @@ def test_random_openings_never_hand_a_perfect_player_a_lost_game():
 
 def test_openings_lead_to_different_unfinished_positions():
     game = load_game("connect4")
-    histories = [opening.history(game) for opening in islice(random_openings(game, 0), 1500)]
+    histories = [opening.retraced(game)[0] for opening in islice(random_openings(game, 0), 1500)]
     assert len({history[-1] for history in histories}) == 1500  # more than four plies can give
     assert all(game.result(history) is None for history in histories)
 

@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Generic
 
 from plylab.agents.registry import AGENTS, DICE_AGENTS, SEARCH_AGENTS, AgentKind
-from plylab.agents.spec import AgentSpec, parse_agent
+from plylab.agents.spec import AgentSpec, Budget, parse_agent
 from plylab.errors import InputError
 from plylab.games.protocol import Game, P, Position
 from plylab.search.result import SearchResult
@@ -42,11 +44,20 @@ def make_agent(game: Game, spec: str | AgentSpec) -> Agent:
     return agent
 
 
+def rehearse(game: Game, spec: AgentSpec) -> None:
+    """Compile a searching agent now, so that no move waits for that and forked workers inherit the code."""
+    if spec.kind.searches:
+        with closing(make_agent(game, replace(spec, budget=Budget(depth=1)))) as agent:
+            position = rolls[0][0] if (rolls := game.rolls(game.start)) else game.start
+            if game.legal_moves(position):
+                agent.choose([position], 0)
+
+
 def kind_for(game: Game, spec: AgentSpec) -> AgentKind:
     kind = spec.kind
     if game.has_dice and kind.with_dice:
         kind = AGENTS[kind.with_dice]
-        if unsuitable := sorted(spec.options.keys() - kind.options.keys()):
+        if unsuitable := sorted(spec.options.keys() - {*kind.options, "name"}):
             takes = " and ".join(kind.options)
             raise InputError(f"with dice, {spec.name} has no option {unsuitable[0]}: it takes {takes}")
     if game.has_dice and kind.dice is False:

@@ -65,7 +65,7 @@ AGENTS = {
     "human": AgentKind("plylab.agents.human:HumanAgent"),
     "uci": AgentKind("plylab.agents.uci:UciAgent", {"cmd": str, "elo": parse_count}, takes_budget=True),
 }
-USER_FILE = AgentKind("plylab.agents.user_file:UserAgent", takes_budget=True)
+USER_FILE = AgentKind("plylab.agents.isolated:user_agent", takes_budget=True)
 
 SEARCH_AGENTS = tuple(name for name, kind in AGENTS.items() if kind.searches and not kind.dice)
 DICE_AGENTS = tuple(name for name, kind in AGENTS.items() if kind.searches and kind.dice)

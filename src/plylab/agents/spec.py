@@ -13,6 +13,7 @@ from plylab.text import parse_count, split_spec
 MAX_DEPTH = 1000
 MAX_SECONDS = 86_400
 MAX_NODES = 10**15
+MAX_NAME_LENGTH = 100
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,16 @@ class Budget:
 @dataclass(frozen=True)
 class AgentSpec:
     text: str
-    """The agent as tables and messages show it."""
+    """What `parse_agent` takes to make this agent again."""
     name: str
     """A built-in agent, or the path of a user's Python file."""
     budget: Budget = Budget()
     options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        """The agent as tables and saved games show it."""
+        return self.options.get("name", self.text)
 
     @property
     def is_file(self) -> bool:
@@ -66,16 +72,22 @@ def parse_budget(text: str) -> Budget:
 
 def parse_agent(text: str) -> AgentSpec:
     name, budget, written = split_spec(text)
+    if "name" in written and not 0 < len(written["name"]) <= MAX_NAME_LENGTH:
+        raise InputError(f"name= takes 1 to {MAX_NAME_LENGTH} characters")
+    if not written.get("name", "").isprintable():
+        raise InputError(f"name= takes no tabs, line ends or control characters: {written['name']!r}")
     if name.lower().endswith(".py"):
         return AgentSpec(text.strip(), name, parse_budget(budget), written)
     name = choose("agent", name, AGENTS)
     if budget and not AGENTS[name].takes_budget:
         raise InputError(f"{name} takes no budget")
-    parsers = AGENTS[name].options
+    parsers = {**AGENTS[name].options, "name": str}
     options = {}
     for key, value in written.items():
         option = choose(f"option of {name}", key.replace("-", "_"), parsers)
         options[option] = parsers[option](value)
     head = f"{name}:{budget.lower().replace(' ', '')}" if budget else name
-    settings = [f"{key}={value if key == 'cmd' else value.lower()}" for key, value in written.items()]
+    settings = [
+        f"{key}={value if parsers.get(key) is str else value.lower()}" for key, value in written.items()
+    ]
     return AgentSpec(",".join([head, *settings]), name, parse_budget(budget), options)

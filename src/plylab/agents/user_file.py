@@ -2,13 +2,11 @@
 
 import inspect
 import random
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from numbers import Integral
 from pathlib import Path
@@ -18,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from plylab.agents.base import Agent
-from plylab.agents.spec import AgentSpec, Budget, parse_budget
+from plylab.agents.spec import AgentSpec, Budget
 from plylab.errors import IllegalError, InputError, choose
 from plylab.games.checks.faults import plain_errors
 from plylab.games.protocol import Game, Move, Position
@@ -26,10 +24,8 @@ from plylab.neighbours import offer_neighbours
 from plylab.search.result import SearchResult
 from plylab.text import parse_count, parse_switch, read_text
 
-_PATIENCE_SECONDS = 30
-_SLOWDOWN_UNDER_LOAD = 10
-"""A time budget is CPU time, but patience runs on the wall clock, which also catches an agent that sleeps."""
 _OPTION_PARSERS: dict[type, Callable[[str], Any]] = {bool: parse_switch, int: parse_count, float: float}
+_COUNTS = ("depth", "nodes", "evaluations", "expanded", "moves_searched", "table_hits")
 
 
 @dataclass(frozen=True)
@@ -46,10 +42,6 @@ class Turn:
     """What `my_agent.py:4` or `my_agent.py:20ms` asks for. Keeping to it is up to the agent."""
 
 
-class _OutOfPatience(BaseException):
-    """Not an `Exception`, so that the agent's own handlers let it pass."""
-
-
 class UserAgent(Agent):
     """Runs the file afresh for each game, with `random` and `numpy.random` seeded for each move."""
 
@@ -58,13 +50,11 @@ class UserAgent(Agent):
         self._file = str(Path(spec.name).expanduser().resolve())
         if not Path(self._file).is_file():
             raise InputError(f"there is no agent file {spec.name}")
-        options = dict(spec.options)
-        self._patience = _patience(options.pop("timeout", None), spec.budget)
         with plain_errors(self._file):
             self._code = compile(read_text(self._file), self._file, "exec", dont_inherit=True)
         offer_neighbours(Path(self._file))
         self._choose = self._load()
-        self._options = _typed_options(self._choose, options, spec.name)
+        self._options = _typed_options(self._choose, spec.options, spec.name)
         self._used = False
 
     def new_game(self) -> None:
@@ -79,8 +69,8 @@ class UserAgent(Agent):
             started = time.thread_time()
             answer = self._choose(turn, **self._options)
             seconds = time.thread_time() - started
-        result = answer if isinstance(answer, SearchResult) else SearchResult(answer)
-        return replace(result, move=self._legal(position, result.move, legal), cpu_seconds=seconds)
+            result = answer if isinstance(answer, SearchResult) else SearchResult(answer)
+            return _plain(result, self._legal(position, result.move, legal), seconds)
 
     def _load(self) -> Callable[..., Any]:
         module = ModuleType(f"plylab_agent_{sha256(self._file.encode()).hexdigest()[:16]}")
@@ -110,23 +100,19 @@ class UserAgent(Agent):
     def _supervised(self, seed: int) -> Iterator[None]:
         # The file's own prints must not spoil --json.
         with _seeded(seed), redirect_stdout(sys.stderr), plain_errors(self._file):
-            try:
-                with _alarm(self._patience):
-                    yield
-            except _OutOfPatience:
-                raise InputError(
-                    f"{self._spec.name} gave no answer within {self._patience:g} s. "
-                    f"If it needs longer, write {self._spec.name},timeout=600s"
-                ) from None
+            yield
 
 
-def _patience(timeout: str | None, budget: Budget) -> float:
-    if timeout is None:
-        return _PATIENCE_SECONDS + _SLOWDOWN_UNDER_LOAD * (budget.seconds or 0)
-    seconds = parse_budget(timeout).seconds if timeout.lower().endswith("s") else None
-    if seconds is None:
-        raise InputError(f"timeout must be a time such as 600s, not {timeout!r}")
-    return seconds
+def _plain(result: SearchResult, move: Move, seconds: float) -> SearchResult:
+    """With built-in numbers only, whatever the agent put there."""
+    return SearchResult(
+        move=move,
+        value=int(result.value) if isinstance(result.value, Integral) else float(result.value),
+        mate_in=None if result.mate_in is None else int(result.mate_in),
+        cpu_seconds=seconds,
+        principal_variation=tuple(map(int, result.principal_variation)),
+        **{name: int(getattr(result, name)) for name in _COUNTS},
+    )
 
 
 def _typed_options(function: Callable[..., Any], written: Mapping[str, str], file: str) -> dict[str, Any]:
@@ -135,7 +121,10 @@ def _typed_options(function: Callable[..., Any], written: Mapping[str, str], fil
     parameters = {name.lower(): parameter for name, parameter in [*signature.parameters.items()][1:]}
     options = {}
     for key, text in written.items():
-        parameter = parameters[choose(f"option of {file}", key.replace("-", "_"), [*parameters, "timeout"])]
+        if key == "timeout" or (key == "name" and key not in parameters):
+            continue
+        known = [*parameters, "timeout", "name"]
+        parameter = parameters[choose(f"option of {file}", key.replace("-", "_"), dict.fromkeys(known))]
         try:
             options[parameter.name] = _OPTION_PARSERS.get(type(parameter.default), str)(text)
         except ValueError as error:
@@ -157,21 +146,3 @@ def _seeded(seed: int) -> Iterator[None]:
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
-
-
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():  # only the main thread gets signals
-        yield
-        return
-
-    def ring(*_signal: object) -> None:
-        raise _OutOfPatience
-
-    handler = signal.signal(signal.SIGALRM, ring)
-    earlier = signal.setitimer(signal.ITIMER_REAL, seconds, 1)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *earlier)
-        signal.signal(signal.SIGALRM, handler)

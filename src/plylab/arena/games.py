@@ -37,7 +37,7 @@ def seated(game: Game, specs: Sequence[AgentSpec]) -> Iterator[Callable[[Fixture
     """Seats both agents, for as many games as one process plays."""
     with ExitStack() as stack:
         agents = [stack.enter_context(closing(make_agent(game, spec))) for spec in specs]
-        yield partial(_play, game, agents, [spec.text for spec in specs])
+        yield partial(_play, game, agents, [spec.label for spec in specs])
 
 
 def _play(game: Game, agents: Sequence[Agent], names: Sequence[str], fixture: Fixture) -> Played:

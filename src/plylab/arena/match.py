@@ -3,16 +3,15 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-from plylab.agents.base import make_agent
+from plylab.agents.base import rehearse
 from plylab.agents.spec import AgentSpec, Budget, parse_agent
 from plylab.arena.elo import estimate_elo
 from plylab.arena.games import Fixture, seated
-from plylab.arena.loop import play_out
 from plylab.arena.openings import Opening, given_opening, listed_openings, random_openings
 from plylab.arena.records import GameRecord, check_replaceable, save_game
 from plylab.arena.sprt import Sprt, SprtResult, parse_sprt
@@ -123,7 +122,7 @@ def play_match(
         pairs=tuple(tally.pairs),
         evidence=tuple(tally.evidence()),
         openings=len(used),
-        agents=(efforts[0].costs(specs[0].text), efforts[1].costs(specs[1].text)),
+        agents=(efforts[0].costs(specs[0].label), efforts[1].costs(specs[1].label)),
         sprt=sprt.test(tally.evidence()) if sprt else None,
         games=tuple(tally.records),
     )
@@ -146,15 +145,13 @@ def _rehearse(game: Game, spec: AgentSpec) -> None:
     """Compile a searching agent once, before the workers start, so that they inherit the code."""
     if spec.name == "human":
         raise InputError("a match is for programs. To play yourself, use: plylab play")
-    if spec.kind.searches:
-        with closing(make_agent(game, replace(spec, budget=Budget(depth=1)))) as agent:
-            next((step for step in play_out(game, [agent, agent], [game.start], 0) if step.search), None)
-        if spec.budget == Budget() and game.max_plies > _PLIES_OF_A_SMALL_GAME:
-            warnings.warn(
-                f"{spec.text} has no budget, so for each move it searches to the end of the game. If that "
-                f"proves too slow, give it one, as in {spec.name}:6 or {spec.name}:10ms",
-                stacklevel=3,
-            )
+    rehearse(game, spec)
+    if spec.kind.searches and spec.budget == Budget() and game.max_plies > _PLIES_OF_A_SMALL_GAME:
+        warnings.warn(
+            f"{spec.text} has no budget, so for each move it searches to the end of the game. If that "
+            f"proves too slow, give it one, as in {spec.name}:6 or {spec.name}:10ms",
+            stacklevel=3,
+        )
 
 
 def _fixtures(openings: Iterable[Opening], games: int, seed: int, *, paired: bool) -> Iterator[Fixture]:

@@ -56,7 +56,7 @@ def play_game(
                 agent.hosted, agent.prompt = True, f"Your move ({side}): "
             elif isinstance(agent, PerfectAgent):
                 agent.check(opening[-1])
-        names = [f"{side} ({spec.text})" for side, spec in zip(sides, specs, strict=True)]
+        names = [f"{side} ({spec.label})" for side, spec in zip(sides, specs, strict=True)]
         return _Host(game, agents, names, draw).run(opening, seed)
 
 

@@ -4,16 +4,16 @@ Threads would not do: the game loop and users' agents are plain Python. The stan
 not either, since they cannot stop a task that has begun, or else hang when a worker dies.
 """
 
-import multiprocessing
 import signal
 import traceback
-import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from itertools import count
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeAlias, TypeVar, cast
 
+from plylab.agents.processes import new_pipe, start_process
 from plylab.errors import PlylabError
 
 Task = TypeVar("Task")
@@ -28,23 +28,18 @@ def in_order(
     workshop: Workshop[Task, Done], tasks: Iterable[Task], workers: int
 ) -> Generator[Done, None, None]:
     """The result of each task. Closing the generator ends the workers."""
-    if workers == 1 or multiprocessing.current_process().daemon:
+    if workers == 1:
         with workshop() as work:
             yield from map(work, tasks)
         return
-    # Forked workers inherit the compiled kernels, and games that were defined in a notebook.
-    context = multiprocessing.get_context("fork")
     pipes: list[Connection] = []
     processes = []
     try:
         try:
             for _ in range(workers):
-                ours, theirs = context.Pipe()
+                ours, theirs = new_pipe()
                 pipes.append(ours)
-                process = context.Process(target=_serve, args=(workshop, theirs, pipes), daemon=True)
-                with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                    process.start()  # the warning is about idle threads
-                processes.append(process)
+                processes.append(start_process(partial(_serve, workshop), theirs))
         except OSError as error:
             raise PlylabError(
                 f"cannot start {workers:,} worker processes: {error.strerror}. Ask for fewer threads"
@@ -90,10 +85,7 @@ def _deal(tasks: Iterable[Any], pipes: list[Connection]) -> Iterator[Any]:
         yield result
 
 
-def _serve(workshop: Workshop[Any, Any], pipe: Connection, inherited: list[Connection]) -> None:
-    for other in inherited:
-        other.close()  # or this worker would not notice that its parent has gone
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, by ending its workers
+def _serve(workshop: Workshop[Any, Any], pipe: Connection) -> None:
     with suppress(KeyboardInterrupt):
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # which lets the workshop tidy up
         _work(workshop, pipe)
