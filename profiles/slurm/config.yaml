@@ -1,7 +1,10 @@
 # snakemake --workflow-profile profiles/slurm   (see docs/cluster.md)
-# This takes the place of the default profile, whose memory limit is meant for one machine.
+# This takes the place of the default profile, which explains the options that both have.
 executor: slurm
 jobs: 64
+logger: [plylab]
+keep-going: true
+show-failed-logs: true
 ignore-incomplete: true
 max-checksum-file-size: 1GB
 scheduler: greedy

@@ -103,7 +103,7 @@ def test_every_dependency_is_pinned_within_its_range():
 def test_the_slurm_profile_gives_every_job_memory_and_a_time_limit(tmp_path):
     pytest.importorskip("snakemake_executor_plugin_slurm", reason="the slurm extra is not installed")
     scaffold.write_project(tmp_path)
-    options = ["--workflow-profile", "profiles/slurm", "--dry-run", "--configfile", "config/quick.yaml"]
+    options = ["--workflow-profile", "profiles/slurm", "-np", "--configfile", "config/quick.yaml"]
     done = subprocess.run(
         [sys.executable, "-m", "snakemake", *options], cwd=tmp_path, capture_output=True, text=True
     )

@@ -179,8 +179,8 @@ def test_a_job_on_a_cluster_makes_its_result_and_plans_no_view(project):
     result.unlink()
     with (project / "Snakefile").open("a") as snakefile:
         snakefile.write('\nprint("rules:", *(rule.name for rule in workflow.rules), ".")\n')
-    target = ["--target-jobs", f"stones:job={job},version={version}", "--allowed-rules", "stones"]
-    assert "rules: all stones ." in snakemake(project, "--mode", "remote", "--force", *target)
+    target = ["--target-jobs", f"stones_job:job={job},version={version}", "--allowed-rules", "stones_job"]
+    assert "rules: all stones_job ." in snakemake(project, "--mode", "remote", "--force", *target)
     assert result.is_file()
     assert not (project / "mlflow.db").exists()
 

@@ -1,10 +1,16 @@
-import json
 import os
-import subprocess
 import sys
+
+# Snakemake puts the project first on the path, where a user's chess.py or random.py would hide the real one.
+sys.path.sort(key=lambda folder: os.path.abspath(folder) == os.path.abspath(workflow.basedir))
+
+import json
 from pathlib import Path
 
 from plylab import PlylabError
+from plylab.cores import usable_cores
+from plylab.memory import available_bytes
+from plylab.pipeline import closing, launch
 from plylab.pipeline.plan import Plan
 
 if "{" in str(workflow.basedir):
@@ -16,6 +22,7 @@ try:
     plan = Plan(
         [Path(workflow.basedir, "config", "config.yaml"), *workflow.config_settings.configfiles],
         workflow.config_settings.config,
+        home=Path(workflow.basedir),
     )
 except PlylabError as error:
     logger.error(f"Error in the config: {error}")
@@ -23,6 +30,9 @@ except PlylabError as error:
 
 # Jobs get Snakemake's own Python, even where its environment was never activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
+
+# `python3 -IS {LAUNCH} ARGUMENTS` does what `python3 -m plylab.pipeline ARGUMENTS` does, and starts sooner.
+LAUNCH = launch.__file__
 
 # Tables, report and tracking are made where Snakemake was started. A job on a cluster need not plan them.
 VIEWS = not workflow.remote_exec
@@ -32,19 +42,34 @@ if VIEWS and plan.store:
 
 # A cluster kills a job that exceeds its memory, and counts the two Snakemake processes around it (350 MB).
 CLUSTER_ALLOWANCE_MB = 600
+# For Snakemake itself and the fork server.
+RESERVED_MB = 700
 
+# What runs on this machine shares what it really has, whatever --cores says.
+for name, amount in {
+    "local_cores": usable_cores(),
+    "local_mb": (
+        sys.maxsize if "mem_mb" in workflow.global_resources else available_bytes() // 10**6 - RESERVED_MB
+    ),
+    "mlflow": 1,
+}.items():
+    if name not in workflow.global_resources:
+        workflow.register_resource(name, max(1, amount))
 
-onstart:
-    # A fault in a user's game stops the run now, in one line, and not minutes later inside a job.
-    games = plan.untried_games()
-    command = [sys.executable, "-P", "-m", "plylab.pipeline", "try_games", *games]
-    if games and subprocess.run(command).returncode:
-        sys.exit(2)
+# `--set-resources STUDY:...` is meant for the study's jobs.
+for study in plan.studies:
+    if study in (overrides := workflow.resource_settings.overwrite_resources):
+        overrides[f"{study}_job"] = overrides.pop(study)
 
 
 def planned(study, take):
     """An input, param or resource that `take` gets from each of the study's jobs."""
     return lambda wildcards: take(plan.jobs[study][wildcards.job])
+
+
+def literal(value):
+    """A param in which Snakemake is not to look for wildcards."""
+    return lambda wildcards: value
 
 
 def needed_files(study):
@@ -53,3 +78,26 @@ def needed_files(study):
 
 def memory_mb(job):
     return job.memory_mb + (0 if workflow.local_exec else CLUSTER_ALLOWANCE_MB)
+
+
+def view(mem_mb):
+    """The resources of a step that runs where Snakemake was started."""
+    return {"mem_mb": mem_mb, "local_mb": mem_mb, "local_cores": 1, "runtime": 20}
+
+
+def priority_of(study):
+    return lambda wildcards: 99 - plan.step(f"{study}_job", wildcards).rank
+
+
+def finished_page(study):
+    """The input of the target STUDY, which also hands `--forcerun STUDY` on to the study's jobs."""
+
+    def files(wildcards):
+        if study in workflow.dag_settings.forcerun:
+            workflow.dag.forcerules.add(workflow.get_rule(f"{study}_job"))
+        return plan.page_receipt(study)
+
+    return files
+
+
+include: "hooks.smk"

@@ -2,8 +2,7 @@ if VIEWS:
 
     rule report:
         input:
-            plan.table_files(*plan.studies),
-            [plan.tables_receipt(study) for study in plan.studies],
+            [plan.page_receipt(study) for study in plan.studies],
         output:
             plan.report,
             checks=plan.path("checks.csv"),
@@ -13,14 +12,12 @@ if VIEWS:
         localrule: True
         conda:
             "../envs/plylab.yaml"
-        threads: 1
         resources:
-            mem_mb=1000,
-            runtime=10,
+            **view(mem_mb=300),
         params:
-            settings=plan.report_settings,
+            settings=literal(plan.report_settings),
         shell:
-            "python3 -P -m plylab.pipeline report {params.settings:q} {output.receipt:q} 2>&1 | tee -- {log:q}"
+            "python3 -IS {LAUNCH:q} report {params.settings:q} {output.receipt:q} >{log:q} 2>&1"
 
     # A rule of its own, because Snakemake deletes a failed rule's output and the report should show what failed.
     rule verify:
@@ -33,9 +30,7 @@ if VIEWS:
         localrule: True
         conda:
             "../envs/plylab.yaml"
-        threads: 1
         resources:
-            mem_mb=100,
-            runtime=1,
+            **view(mem_mb=100),
         shell:
-            "python3 -P -m plylab.pipeline verify {input:q} 2>&1 | tee -- {log:q}"
+            "python3 -IS {LAUNCH:q} verify {input:q} >{log:q} 2>&1"

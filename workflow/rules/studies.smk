@@ -1,23 +1,24 @@
-# Every study has the same two rules: one makes a job's result, and one sums the results up in tables.
+# Every study has the same rules: jobs make results, which are summed up in tables, which a page explains.
 for study in plan.studies:
 
     rule:
         name:
-            study
+            f"{study}_job"
         input:
             needed_files(study),
         output:
             plan.path(study, "jobs", "{job}.{version,[0-9]+}.json"),
         log:
             plan.path("logs", study, "{job}.{version}.log"),
-        # Large jobs go first. Else small ones keep taking the memory, and the large end up running alone.
-        priority: planned(study, memory_mb)
+        priority: priority_of(study)
         conda:
             "../envs/plylab.yaml"
         threads: 1
         resources:
             mem_mb=planned(study, memory_mb),
             runtime=planned(study, lambda job: job.minutes),
+            local_cores=lambda wildcards: int(workflow.local_exec),
+            local_mb=planned(study, lambda job: job.memory_mb * workflow.local_exec),
         params:
             study=study,
             task=planned(study, lambda job: job.task),
@@ -25,8 +26,8 @@ for study in plan.studies:
             arguments=planned(study, lambda job: json.dumps(job.params)),
             seed=plan.config.general.seed,
         shell:
-            "python3 -P -m plylab.pipeline run {params.study} {params.task} {params.name:q} {params.arguments:q}"
-            " {params.seed} {output:q} {input:q} 2>&1 | tee -- {log:q}"
+            "python3 -IS {LAUNCH:q} run {params.study} {params.task} {params.name:q} {params.arguments:q}"
+            " {params.seed} {output:q} {input:q} >{log:q} 2>&1"
 
     if VIEWS:
 
@@ -40,15 +41,43 @@ for study in plan.studies:
                 receipt=plan.tables_receipt(study),
             log:
                 plan.path("logs", study, "tables.log"),
+            priority: 100
             localrule: True
             conda:
                 "../envs/plylab.yaml"
-            threads: 1
             resources:
-                mem_mb=500,
-                runtime=10,
+                **view(mem_mb=500),
             params:
                 study=study,
             shell:
                 "printf '%s\\n' {input:q}"
-                " | python3 -P -m plylab.pipeline tabulate {params.study} {output.receipt:q} 2>&1 | tee -- {log:q}"
+                " | python3 -IS {LAUNCH:q} tabulate {params.study} {output.receipt:q} >{log:q} 2>&1"
+
+        rule:
+            name:
+                f"{study}_page"
+            input:
+                plan.table_files(study),
+                plan.tables_receipt(study),
+            output:
+                plan.page_receipt(study),
+            log:
+                plan.path("logs", study, "page.log"),
+            priority: 100
+            localrule: True
+            conda:
+                "../envs/plylab.yaml"
+            resources:
+                **view(mem_mb=500),
+            params:
+                study=study,
+                settings=literal(plan.page_settings(study)),
+            shell:
+                "python3 -IS {LAUNCH:q} page {params.study} {params.settings:q} {output:q} >{log:q} 2>&1"
+
+        # `snakemake STUDY`
+        rule:
+            name:
+                study
+            input:
+                finished_page(study),

@@ -1,9 +1,32 @@
+# The submit host does all the logging, one step at a time: concurrent writers break a fresh SQLite store.
 if VIEWS and plan.store:
+    for study in plan.studies:
 
-    # One process on the submit host does all the logging: concurrent writers break a fresh SQLite store.
+        rule:
+            name:
+                f"{study}_track"
+            input:
+                plan.tables_receipt(study),
+            output:
+                plan.track_receipt(plan.store, study),
+            log:
+                plan.path("logs", study, "track.log"),
+            priority: 100
+            localrule: True
+            conda:
+                "../envs/plylab.yaml"
+            resources:
+                **view(mem_mb=400),
+                mlflow=1,
+            params:
+                study=study,
+                store=literal(plan.config.general.tracking.store),
+            shell:
+                "python3 -IS {LAUNCH:q} track_study {params.study} {params.store:q} {output:q} >{log:q} 2>&1"
+
     rule track:
         input:
-            plan.table_files(*plan.studies),
+            [plan.track_receipt(plan.store, study) for study in plan.studies],
             plan.report_receipt(),
             report=plan.report,
         output:
@@ -13,13 +36,12 @@ if VIEWS and plan.store:
         localrule: True
         conda:
             "../envs/plylab.yaml"
-        threads: 1
         resources:
-            mem_mb=600,
-            runtime=20,
+            **view(mem_mb=400),
+            mlflow=1,
         params:
-            store=plan.config.general.tracking.store,
+            store=literal(plan.config.general.tracking.store),
             studies=plan.studies,
         shell:
-            "python3 -P -m plylab.pipeline track {params.store:q} {input.report:q} {output:q} {params.studies}"
-            " 2>&1 | tee -- {log:q}"
+            "python3 -IS {LAUNCH:q} track {params.store:q} {input.report:q} {output:q} '{{}}' {params.studies}"
+            " >{log:q} 2>&1"

@@ -24,6 +24,7 @@ _COMMANDS = (
     "uci",
     "ui",
     "init",
+    "plan",
     "warm",
 )
 _BAD_INPUT = 2

@@ -28,4 +28,4 @@ def _snakemake() -> str:
     found = shutil.which("snakemake")
     if found and Path(found).parent == Path(sys.executable).parent:
         return "snakemake"
-    return shlex.join([sys.executable, "-m", "snakemake"])
+    return shlex.join([sys.executable, "-P", "-m", "snakemake"])

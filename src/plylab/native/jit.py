@@ -5,6 +5,7 @@ Compiled code cannot allocate or touch Python objects: its caller supplies every
 """
 
 import itertools
+import os
 import secrets
 from collections.abc import Callable
 from functools import cache
@@ -31,8 +32,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINE_OPTIONS = {**_OPTIONS, "forceinline": True}
 
+
 # numba numbers its symbols from 1 in each process, so code cached by two processes could share a name.
-FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+def _renumber_symbols() -> None:
+    FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+
+
+_renumber_symbols()
+os.register_at_fork(after_in_child=_renumber_symbols)
 
 
 class _Kernel(CPUDispatcher):

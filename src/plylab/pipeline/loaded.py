@@ -9,7 +9,8 @@ import builtins
 import os
 import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from hashlib import file_digest
 from pathlib import Path
@@ -17,6 +18,7 @@ from types import CodeType
 from typing import Self, TypedDict
 
 from plylab.files import write_atomically
+from plylab.pipeline.kernel_log import KernelLog
 from plylab.sources import PACKAGE
 
 _OURS = "plylab:"
@@ -55,20 +57,23 @@ class Observer:
         self._digests: dict[str, str] = {}
         self._sources: dict[str, bytes] = {}
         self._written: set[str] = set()
-        self._errors = self._listening = False
+        self._errors = False
+        self.kernels = KernelLog()
         for name in named:
             self._note(name)
 
     def __enter__(self) -> Self:
-        for name, module in list(sys.modules.items()):
-            if name.startswith("plylab.") and module.__file__:
-                self._saw(module.__file__)
-        self._listening = True
-        sys.addaudithook(self._hear)
+        _install_hook()
+        modules = [module for name, module in list(sys.modules.items()) if name.startswith("plylab.")]
+        for file in [module.__file__ for module in modules if module.__file__]:
+            self._saw(file)
+        for name in _preloaded:
+            self._note(name)
+        _listening.append(self)
         return self
 
     def __exit__(self, *_error: object) -> None:
-        self._listening = False  # an audit hook cannot be removed
+        _listening.remove(self)
 
     def save(self, results_dir: Path) -> Loaded:
         """Keep the Python sources, so that a later plan can tell a real edit from a new comment."""
@@ -79,16 +84,15 @@ class Observer:
         return Loaded(files=inputs, errors=self._errors)
 
     def _hear(self, event: str, arguments: tuple[object, ...]) -> None:
-        if event not in ("open", "exec", "plylab.error") or not self._listening:
-            return
         match event, arguments:
             case "plylab.error", _:
                 self._errors = True
             case "exec", [CodeType(co_filename=file)] if not file.startswith("<"):
                 self._saw(file)
             case "open", [str() | bytes() | os.PathLike() as file, _, int(flags)]:
-                name = self._name(os.fsdecode(file))
-                if name and flags & (os.O_WRONLY | os.O_RDWR):
+                name, writing = self._name(os.fsdecode(file)), bool(flags & (os.O_WRONLY | os.O_RDWR))
+                self.kernels.opened(os.fsdecode(file), writing)
+                if name and writing:
                     self._written.add(name)
                 # The compile cache reads modules of ours that are never imported.
                 elif name and not (name.startswith(_OURS) and name.endswith(".py")):
@@ -116,6 +120,30 @@ class Observer:
             return None
         relative = self._all_relative or path.is_relative_to(self._project)
         return os.path.relpath(path, self._project) if relative else str(path)
+
+
+_listening: list[Observer] = []
+_preloaded: set[str] = set()
+
+
+@cache
+def _install_hook() -> None:
+    """Once, since an audit hook cannot be removed and each one slows the whole process."""
+
+    def hear(event: str, arguments: tuple[object, ...]) -> None:
+        if event in ("open", "exec", "plylab.error"):
+            for observer in _listening:
+                observer._hear(event, arguments)
+
+    sys.addaudithook(hear)
+
+
+@contextmanager
+def preloading() -> Iterator[None]:
+    """What is read here, such as a module's weights, counts for every step forked from this process."""
+    with Observer(ours_only=True) as observer:
+        yield
+    _preloaded.update(observer._digests)
 
 
 class Present:

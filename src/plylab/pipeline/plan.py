@@ -10,29 +10,35 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 
 from plylab.errors import PlylabError
-from plylab.pipeline.config.load import merge_files, validate
+from plylab.pipeline.config.load import found_in, merge_files, validate
+from plylab.pipeline.config.resolved import resolved
 from plylab.pipeline.config.study import Job
 from plylab.pipeline.loaded import Present
 from plylab.pipeline.results import read_versioned
+from plylab.pipeline.schedule import Step, rank_of
 from plylab.pipeline.tables import StudyFiles
 from plylab.pipeline.tracking.store import Store
 from plylab.text import slug
 
 
 class Plan:
-    def __init__(self, files: Iterable[str | Path], overrides: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, files: Iterable[str | Path], overrides: Mapping[str, object] | None = None, home: Path = Path()
+    ) -> None:
+        """`home` is the Snakefile's folder, where a user's file is sought if the working folder lacks it."""
         settings, places = merge_files(files, overrides)
-        self.config = validate(settings, places)
+        self.config = validate({key: found_in(home, value) for key, value in settings.items()}, places)
         self.studies = list(self.config.studies)
         general = self.config.general
         self.results_dir = Path(general.results_dir)
         self.report = str(Path(general.reports_dir) / "report.md")
-        self.report_settings = json.dumps({key: settings[key] for key in settings if key != "tracking"})
+        self._resolved = resolved(self.config)
+        self.report_settings = json.dumps(self._resolved)
         self.store = Store.chosen(Path(general.tracking.store)) if general.tracking.enabled else None
         self._present = Present(self.results_dir)
         self._versions = cache(_versions)
@@ -58,14 +64,53 @@ class Plan:
         return [str(file) for file in files]
 
     def tables_receipt(self, study: str) -> str:
-        return self._receipt(f"{study}_tables", [Path(file).name for file in self.job_files(study)])
+        return self._receipt(f"{study}_tables", list(map(_name, self.job_files(study))))
+
+    def page_settings(self, study: str) -> str:
+        """Without what the page does not show, so that an edit elsewhere leaves it alone."""
+        return json.dumps({key: self._resolved[key] for key in ("seed", "results_dir", "reports_dir", study)})
+
+    def page_receipt(self, study: str) -> str:
+        return self._receipt(f"{study}_page", [self.page_settings(study), _name(self.tables_receipt(study))])
 
     def report_receipt(self) -> str:
-        tables = [Path(self.tables_receipt(study)).name for study in self.studies]
-        return self._receipt("report", [self.report_settings, tables])
+        pages = [_name(self.page_receipt(study)) for study in self.studies]
+        return self._receipt("report", [self.report_settings, pages])
 
-    def track_receipt(self, store: Store) -> str:
-        return self._receipt("track", [store.identity, Path(self.report_receipt()).name])
+    def track_receipt(self, store: Store, study: str | None = None) -> str:
+        if study:
+            return self._receipt(f"{study}_track", [store.identity, _name(self.tables_receipt(study))])
+        return self._receipt("track", [store.identity, _name(self.report_receipt())])
+
+    def step(self, rule: str, wildcards: Mapping[str, str]) -> Step:
+        """What a rule does with these wildcards. It may be a user's own rule."""
+        known = self._steps.get((rule, wildcards.get("job", "")))
+        return known[0] if known else Step(None, rule, 0.1)
+
+    def pending(self) -> list[Step]:
+        return [step for step, file in self._steps.values() if not Path(file).exists()]
+
+    @cached_property
+    def _steps(self) -> dict[tuple[str, str], tuple[Step, str]]:
+        """Each step and its file, by its rule and wildcard."""
+        steps = {}
+        work = {study: sum(job.seconds for job in jobs.values()) for study, jobs in self.jobs.items()}
+        for study, jobs in self.jobs.items():
+            place = sorted(work, key=work.__getitem__, reverse=True).index(study)
+            needed = {other.name for job in jobs.values() for other in job.needs}
+            for stem, job in jobs.items():
+                rank = rank_of(job.seconds, job.memory_mb > 2 * Job.memory_mb or job.name in needed, place)
+                kernels = frozenset(job.kernels or [f"{study} {job.task}"])
+                step = Step(study, job.name, job.seconds, kernels, rank)
+                steps[f"{study}_job", stem] = step, self._file(self.path(study, "jobs"), stem)
+            steps[f"{study}_tables", ""] = Step(study, "tables", 0.2), self.tables_receipt(study)
+            steps[f"{study}_page", ""] = Step(study, "page", 2), self.page_receipt(study)
+            if self.store:
+                steps[f"{study}_track", ""] = Step(study, "MLflow", 1), self.track_receipt(self.store, study)
+        steps["report", ""] = Step(None, "report", 0.5), self.report_receipt()
+        if self.store:
+            steps["track", ""] = Step(None, "MLflow", 1), self.track_receipt(self.store)
+        return steps
 
     def untried_games(self) -> list[str]:
         """The users' games whose jobs are still to run."""
@@ -85,7 +130,7 @@ class Plan:
         self.jobs[study][self._stem(study, job)] = job
 
     def _stem(self, study: str, job: Job) -> str:
-        needs = [Path(self.job_file(study, needed)).name for needed in job.needs]
+        needs = [_name(self.job_file(study, needed)) for needed in job.needs]
         return _stem(slug(job.name), [job.name, job.task, job.params, self.config.general.seed, needs])
 
     def _receipt(self, view: str, asked: object) -> str:
@@ -99,6 +144,10 @@ class Plan:
                 if (loaded := read_versioned(file).get("loaded")) and self._present.matches(loaded):
                     return str(file)
         return str(Path(folder, f"{stem}.{max(versions, default=0) + 1}.json"))
+
+
+def _name(file: str) -> str:
+    return Path(file).name
 
 
 def _stem(name: str, asked: object) -> str:

@@ -1,19 +1,21 @@
 """A receipt says that a view of the results (tables, the report, MLflow) is finished, and what it loaded."""
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from plylab.files import write_atomically
-from plylab.pipeline.loaded import Loaded, Observer
+from plylab.pipeline.loaded import Loaded, Observer, digest
 from plylab.pipeline.results import FORMAT_VERSION
 
 
 def write_receipt(receipt: Path, loaded: Loaded | None) -> None:
     """Without `loaded`, the step runs again next time."""
     withdraw_receipts(receipt)
-    write_atomically(receipt, json.dumps({"format": FORMAT_VERSION, "loaded": loaded}))
+    record = {"format": FORMAT_VERSION, "loaded": loaded, "cpu_seconds": time.process_time()}
+    write_atomically(receipt, json.dumps(record))
 
 
 def withdraw_receipts(receipt: Path) -> None:
@@ -24,9 +26,15 @@ def withdraw_receipts(receipt: Path) -> None:
 
 
 @contextmanager
-def observed(receipt: Path) -> Iterator[None]:
-    """Make a view. Only plylab's own files are noted, since Snakemake follows the view's inputs."""
+def observed(receipt: Path) -> Iterator[list[Path]]:
+    """Make a view. Only plylab's own files are noted, since Snakemake follows the view's inputs.
+
+    The view is made again once a file changes that it adds to the list.
+    """
     withdraw_receipts(receipt)
+    made: list[Path] = []
     with Observer(ours_only=True) as observer:
-        yield
-    write_receipt(receipt, observer.save(results_dir=receipt.parents[1]))
+        yield made
+    loaded = observer.save(results_dir=receipt.parents[1])
+    loaded["files"] |= {str(file): digest(file) for file in made}
+    write_receipt(receipt, loaded)

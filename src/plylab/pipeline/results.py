@@ -49,6 +49,8 @@ class Result:
     measurement: Measurement
     loaded: Loaded | None = None
     """What decides whether the job must run again. The first release did not record it."""
+    kernels: dict[str, float] = field(default_factory=dict)
+    """Those that the job used, by their names in the compile cache, and its CPU seconds on compiling each."""
 
 
 def write_result(path: Path, result: Result) -> None:

@@ -49,6 +49,7 @@ def run_job(
         process_cpu_seconds=time.process_time(),
         measurement=measurement,
         loaded=loaded,
+        kernels=observer.kernels.seconds,
     )
     write_result(output, result)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from plylab.agents.registry import DICE_AGENTS, SEARCH_AGENTS
+from plylab.agents.registry import AGENTS, DICE_AGENTS, SEARCH_AGENTS
 from plylab.agents.spec import parse_agent
 from plylab.errors import InputError
 
@@ -24,3 +24,18 @@ def affordable(agent: str, depths: Mapping[str, int] = _DEPTHS) -> str:
             f"{agent} needs a budget of at most depth {deepest}, {_MAX_SECONDS}s or {_MAX_NODES}n"
         )
     return agent
+
+
+def seconds_a_move(agent: str, node_seconds: float = 1e-7) -> float:
+    """A guess for `Job.seconds`, in a game without dice."""
+    spec = parse_agent(agent)
+    growth = {"minimax": 7, "alphabeta": 4.2}.get(spec.name)
+    depth = spec.budget.depth or 0
+    nodes = spec.budget.nodes or (growth**depth if growth else 40 * 2**depth)
+    return 1e-4 + (spec.budget.seconds or min(nodes * node_seconds, 100))
+
+
+def kernels_of(game: str, *agents: str) -> tuple[str, ...]:
+    """Labels for `Job.kernels`. Agents that come from one module share their compiled code."""
+    kinds = [AGENTS[spec.name] for spec in map(parse_agent, agents) if not spec.is_file]
+    return tuple(f"{game} {kind.source.partition(':')[0]}" for kind in kinds if kind.searches)

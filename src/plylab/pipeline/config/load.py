@@ -1,5 +1,7 @@
 """From YAML files to a checked `Config`. An error names the file, line and key at fault."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
@@ -51,6 +53,25 @@ def validate(settings: Mapping[str, object], places: Places | None = None) -> Co
         if next(islice(study.jobs(), MAX_JOBS, None), None):
             raise InputError(_located((name,), places, f"a study may have at most {MAX_JOBS:,} jobs"))
     return Config(general, enabled)
+
+
+def found_in(home: Path, value: object) -> object:
+    """The settings, with each `.py` file that only `home` has named by its path from the working folder."""
+
+    def locate(named: re.Match[str]) -> str:
+        file = named[0]
+        elsewhere = not os.path.lexists(file) and os.path.lexists(home / file)
+        return os.path.relpath(home / file) if elsewhere else file
+
+    if isinstance(value, dict):
+        return {found_in(home, key): found_in(home, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [found_in(home, item) for item in value]
+    return (
+        re.sub(r"(?i)(?<![^\s,=])[^\s,=][^,=]{0,500}?\.py\b", locate, value)
+        if isinstance(value, str)
+        else value
+    )
 
 
 def _expand_switch(key: str, value: object) -> object:

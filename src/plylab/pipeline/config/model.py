@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
@@ -39,6 +40,8 @@ def study_model(study: str) -> type[Study]:
 def _usable_path(text: str, *, folder: bool) -> str:
     if not text or set(text) & set("{}\n\0"):
         raise InputError("a path must not be empty or hold braces, which Snakemake reads as wildcards")
+    if variable := re.search(r"<[a-z][a-z0-9_]*>", text) if folder else None:
+        raise InputError(f"Snakemake reads {variable[0]} in a path as a variable. Choose another name")
     try:
         path = Path(text).expanduser()
     except RuntimeError:

@@ -18,7 +18,9 @@ def resolved(config: Config) -> Block:
     return config.general.model_dump(mode="json") | studies
 
 
-def save_config(config: Config) -> None:
+def save_config(config: Config) -> Path:
     text = yaml.safe_dump(resolved(config), sort_keys=False, default_flow_style=None, allow_unicode=True)
     header = "# The config of this run. `snakemake --configfile` with this file repeats it.\n"
-    write_atomically(Path(config.general.results_dir, "config.yaml"), header + text)
+    file = Path(config.general.results_dir, "config.yaml")
+    write_atomically(file, header + text)
+    return file

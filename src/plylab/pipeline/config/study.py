@@ -29,6 +29,10 @@ class Job:
     memory_mb: int = 400
     minutes: int = 15
     """The time limit on a cluster, compiling included."""
+    seconds: float = 1
+    """CPU time, very roughly and without compiling. It orders the jobs and gives the time left."""
+    kernels: tuple[str, ...] = ()
+    """Labels, shared by all studies, for the code that it compiles. Without any, each task has its own."""
 
 
 class UnknownKeyError(InputError):

@@ -23,7 +23,20 @@ MAX_NESTING = 10
 
 def read_yaml(file: Path) -> tuple[Block, Places]:
     """The file's settings with keys in lower case, and where in the file each one stands."""
-    text = read_text(file)
+    return _parse(read_text(file), file)
+
+
+def read_assignment(text: str) -> tuple[str, object]:
+    """`KEY=VALUE`, as Snakemake's `--config` takes it."""
+    key, equals, value = text.partition("=")
+    if not equals or not key.isidentifier():
+        raise InputError(
+            f'--config takes KEY=VALUE or a block, as in "connect4={{depths: [5]}}", not {text!r}'
+        )
+    return key, _parse(f"value: {value}", Path("--config"))[0]["value"]
+
+
+def _parse(text: str, file: Path) -> tuple[Block, Places]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters")
     for number, line in enumerate(text.split("\n"), 1):

@@ -1,6 +1,6 @@
 """The chess study: the horizon effect, and the Elo that each part of the engine is worth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Annotated
 
@@ -9,8 +9,13 @@ from pydantic import AfterValidator, Field
 from plylab.agents.registry import ENGINE_SWITCHES
 from plylab.games.chess.fen import searchable
 from plylab.games.chess.spec import CHESS_HEURISTICS
+from plylab.pipeline.config.agents import kernels_of, seconds_a_move
 from plylab.pipeline.config.fields import Count, Many, Text, one_of
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
+
+_ENGINE = kernels_of("chess", "engine")
+_MOVES_A_GAME = 120
+_NODE_SECONDS = 1e-6
 
 
 class ChessStudy(Study):
@@ -29,7 +34,7 @@ class ChessStudy(Study):
 
     def jobs(self) -> Iterator[Job]:
         horizon = {"fen": self.horizon_position, "deepest": self.horizon_depth}
-        yield Job("show_horizon", "horizon", horizon)
+        yield Job("show_horizon", "horizon", horizon, seconds=0.5, kernels=_ENGINE)
 
         engine = f"engine:{self.nodes}n"
         yield self._match("quiescence", "equal nodes", engine, f"{engine},quiescence=off")
@@ -46,8 +51,14 @@ class ChessStudy(Study):
         for switch in self.switches:
             yield self._match("switch", switch, engine, f"{engine},{switch}=off")
             costs = {"switch": switch, "depth": self.cost_depth, "positions": self.cost_positions}
-            yield Job("cost_switch", f"cost of {switch}", costs, minutes=SLOW_JOB_MINUTES)
+            seconds = 8 * self.cost_positions * seconds_a_move(f"engine:{self.cost_depth}", _NODE_SECONDS)
+            yield _slow_job("cost_switch", f"cost of {switch}", costs, seconds)
 
     def _match(self, factor: str, change: str, first: str, second: str) -> Job:
         params = {"factor": factor, "change": change, "first": first, "second": second, "games": self.games}
-        return Job("rate_change", f"{factor} {change}", params, minutes=SLOW_JOB_MINUTES)
+        seconds = self.games * _MOVES_A_GAME * seconds_a_move(first, _NODE_SECONDS)
+        return _slow_job("rate_change", f"{factor} {change}", params, seconds)
+
+
+def _slow_job(task: str, name: str, params: Mapping[str, object], seconds: float) -> Job:
+    return Job(task, name, params, minutes=SLOW_JOB_MINUTES, seconds=seconds, kernels=_ENGINE)

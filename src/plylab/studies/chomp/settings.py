@@ -73,10 +73,11 @@ class ChompStudy(Study):
                 {"rows": rows, "columns": columns},
                 memory_mb=Job.memory_mb + chomp_bytes(rows, columns) // 10**6,
                 minutes=Job.minutes + _positions((rows, columns)) // _POSITIONS_A_MINUTE,
+                seconds=0.1 + _positions((rows, columns)) * 6 / _POSITIONS_A_MINUTE,
             )
         rows, columns = self.search_to
         yield Job("search", "generic search", {"rows": rows, "columns": columns})
         rows, columns = self.weakened.board
         for ignore in self.weakened.ignore:
             params = {"rows": rows, "columns": columns, "ignore": ignore, "games": self.weakened.games}
-            yield Job("weakened", f"ignore {ignore}", params)
+            yield Job("weakened", f"ignore {ignore}", params, seconds=self.weakened.games / 800)

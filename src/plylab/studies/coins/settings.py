@@ -6,10 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from plylab.games.coins.spec import MAX_COINS, MAX_MISERE_COINS
+from plylab.pipeline.config.agents import kernels_of
 from plylab.pipeline.config.fields import Count, Many
 from plylab.pipeline.config.study import Job, Settings, Study
 
 _SEARCH_MEMORY_MB = 1000
+_SECOND_OF_SEARCH = {"minimax": (9.5, 7), "alphabeta": (11, 4), "table": (18, 2.2)}
+"""The ring that takes each agent about a second, and the factor for each coin more."""
 
 
 class SearchLimits(Settings):
@@ -32,8 +35,16 @@ class CoinsStudy(Study):
     def jobs(self) -> Iterator[Job]:
         sizes = self.model_dump(include={"largest_ring", "longest_row", "misere_to"})
         for take in self.takes:
-            yield Job("tabulate", f"take up to {take}", {"take": take, **sizes})
+            yield Job("tabulate", f"take up to {take}", {"take": take, **sizes}, seconds=0.3)
         for agent, largest in self.search_to:
             if self.takes and largest:
                 params = {"agent": agent, "take": self.takes[0], "largest": largest}
-                yield Job("search", f"search by {agent}", params, memory_mb=_SEARCH_MEMORY_MB)
+                ring, growth = _SECOND_OF_SEARCH[agent]
+                yield Job(
+                    "search",
+                    f"search by {agent}",
+                    params,
+                    memory_mb=_SEARCH_MEMORY_MB,
+                    seconds=0.1 + growth ** (largest - ring),
+                    kernels=kernels_of("coins", agent),
+                )

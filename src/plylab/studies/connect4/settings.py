@@ -11,7 +11,7 @@ from plylab.agents.registry import SEARCH_AGENTS
 from plylab.agents.spec import Budget, parse_agent, parse_budget
 from plylab.errors import InputError
 from plylab.games.connect4.spec import CONNECT4_HEURISTICS, MAX_SOLVED_CELLS, check_connect4_size
-from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable
+from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable, kernels_of, seconds_a_move
 from plylab.pipeline.config.fields import Count, Many, Size, Text, agent_among, one_of
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
 
@@ -29,6 +29,7 @@ LADDER, LINKS, ORDERING, HEURISTICS, OVERALL = "ladder", "links", "ordering", "h
 """Values of the `tournament` column. The round robins go by their budgets."""
 
 _LINK_DEPTHS = (6, 8)
+_MOVES_EACH = 15
 
 
 def _time_limit(text: str) -> str:
@@ -137,7 +138,8 @@ class Connect4Study(Study):
             yield self._matches(HEURISTICS, agent + name, [agent + "constant"], self.heuristics.games)
         for agent in self.positions.agents:
             params = self.positions.model_dump(exclude={"agents"}) | {"agent": agent}
-            yield self._job("search_positions", f"positions: {agent}", params)
+            seconds = self.positions.count * self.positions.max_nodes * 3e-7
+            yield self._job("search_positions", f"positions: {agent}", params, seconds, [agent, "alphabeta"])
 
     def entrants(self, budget: object) -> list[str]:
         """A round robin's agents, in an order that does not depend on the config's: simplest first."""
@@ -163,11 +165,13 @@ class Connect4Study(Study):
     def _matches(self, tournament: str, agent: str, opponents: list[str], games: int) -> Job:
         name = f"{tournament_title(tournament)}: {agent} vs {' and '.join(opponents)}"
         params = {"tournament": tournament, "agent": agent, "opponents": opponents, "games": games}
-        return self._job("play_matches", name, params)
+        a_turn = sum(seconds_a_move(agent) + seconds_a_move(opponent) for opponent in opponents)
+        return self._job("play_matches", name, params, games * _MOVES_EACH * a_turn, [agent, *opponents])
 
-    def _job(self, task: str, name: str, params: dict[str, object]) -> Job:
-        board = "{}x{}".format(*self.board)
-        return Job(task, name, {**params, "board": board}, minutes=SLOW_JOB_MINUTES)
+    def _job(self, task: str, name: str, params: dict[str, object], seconds: float, agents: list[str]) -> Job:
+        params = {**params, "board": "{}x{}".format(*self.board)}
+        kernels = kernels_of("connect4", *agents)
+        return Job(task, name, params, minutes=SLOW_JOB_MINUTES, seconds=seconds, kernels=kernels)
 
 
 def tournament_title(tournament: str) -> str:

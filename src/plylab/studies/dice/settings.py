@@ -7,12 +7,17 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from plylab.agents.registry import DICE_AGENTS
-from plylab.pipeline.config.agents import affordable
+from plylab.agents.spec import parse_agent
+from plylab.pipeline.config.agents import affordable, kernels_of
 from plylab.pipeline.config.fields import Count, Many, agent_among
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
 
 _POSITIONS_PER_JOB = 12
 _DEEPEST = {"expectimax": 4, "star1": 4, "star2": 5, "engine": 5}
+
+
+def _seconds_a_search(agent: str, depth: int) -> float:
+    return 0.5 * 300.0 ** (depth - 3) if agent in ("expectimax", "star1") else 0.05 * 60.0 ** (depth - 3)
 
 
 class Depths(Settings):
@@ -39,18 +44,24 @@ class DiceStudy(Study):
     games: Annotated[Count, Field(ge=1, le=100_000)]
 
     def jobs(self) -> Iterator[Job]:
-        yield Job("bear_off", "bear-offs")
+        yield Job("bear_off", "bear-offs", seconds=0.1)
         for depth in range(1, max(deepest for _, deepest in self.depths) + 1):
             agents = [agent for agent, deepest in self.depths if depth <= deepest]
             for first in range(0, self.positions, _POSITIONS_PER_JOB):
                 stop = min(first + _POSITIONS_PER_JOB, self.positions)
                 params = {"depth": depth, "agents": agents, "first": first, "stop": stop}
                 name = f"depth {depth}, positions {first + 1} to {stop}"
-                yield Job("search", name, params, minutes=SLOW_JOB_MINUTES)
+                seconds = 0.1 + (stop - first) * sum(_seconds_a_search(agent, depth) for agent in agents)
+                kernels = kernels_of("backgammon", *agents)
+                yield Job("search", name, params, minutes=SLOW_JOB_MINUTES, seconds=seconds, kernels=kernels)
         for opponent, agent in pairwise(self.ladder):
+            spec = parse_agent(agent)
+            a_move = spec.budget.seconds or _seconds_a_search(spec.name, spec.budget.depth or 1)
             yield Job(
                 "match",
                 f"{agent} against {opponent}",
                 {"agent": agent, "opponent": opponent, "games": self.games},
                 minutes=SLOW_JOB_MINUTES,
+                seconds=self.games * (0.015 + 10 * a_move),
+                kernels=kernels_of("backgammon", agent, opponent),
             )

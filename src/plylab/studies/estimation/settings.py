@@ -99,7 +99,13 @@ class EstimationStudy(Study):
             if seconds:
                 params = {"case": case, "fen": POSITIONS[case], "depth": self.depth, "seconds": seconds}
                 yield Job(
-                    "gain", f"gain {case}", params, memory_mb=_FRONTIER_MB, minutes=15 + int(seconds / 20)
+                    "gain",
+                    f"gain {case}",
+                    params,
+                    memory_mb=_FRONTIER_MB,
+                    minutes=15 + int(seconds / 20),
+                    seconds=seconds + min(seconds / 2, 3.6),
+                    kernels=("chess best", "chess walks"),
                 )
         best = [_arm("best")]
         for depth in self.chess_depths:
@@ -113,7 +119,9 @@ class EstimationStudy(Study):
             if not any(_outdoes(other, run) for other in self.long_runs):
                 yield from _runs("long", name, best, run.depth, run.walks_per_job, run.jobs)
         if self.extrapolation_cutoffs:
-            yield Job("extrapolation", "extrapolation", {"cutoffs": list(self.extrapolation_cutoffs)})
+            yield Job(
+                "extrapolation", "extrapolation", {"cutoffs": list(self.extrapolation_cutoffs)}, seconds=0.1
+            )
 
     def _comparisons(self) -> Iterator[Job]:
         splitting, calibration = self.splitting, self.calibration
@@ -160,6 +168,7 @@ def _runs(
     case: str = "start",
 ) -> Iterator[Job]:
     game = "connect4" if case == "connect4" else "chess"
+    best = [arm["method"] == "best" for arm in arms]
     each = 1 if question == "long" else max(1, _WALKS_A_JOB // (walks * len(arms)))
     for first in range(0, replicates, each):
         count = min(each, replicates - first)
@@ -180,4 +189,6 @@ def _runs(
             params,
             memory_mb=_FRONTIER_MB if walks > 5 * 10**6 else Job.memory_mb,
             minutes=15 + count * len(arms) * walks * depth // 10**8,
+            seconds=count * sum(walks * depth * 1e-7 + (0.06 if is_best else 0.005) for is_best in best),
+            kernels=tuple(f"{game} {'best' if is_best else 'walks'}" for is_best in best),
         )

@@ -39,9 +39,11 @@ class OwnGamesStudy(Study):
 
     def jobs(self) -> Iterator[Job]:
         if self.variants:
-            yield Job("tictactoe", "tic-tac-toe", {"variants": list(self.variants)})
+            yield Job("tictactoe", "tic-tac-toe", {"variants": list(self.variants)}, seconds=3)
         settings = self.model_dump(exclude={"enabled", "variants", "games"})
         for game in self.games:
             own = game if user_files(game) else None
             params = {"game": game, **settings}
-            yield Job("survey", game, params, user_game=own, minutes=_SLOW_JOB_MINUTES)
+            yield Job(
+                "survey", game, params, user_game=own, minutes=_SLOW_JOB_MINUTES, seconds=2, kernels=(game,)
+            )

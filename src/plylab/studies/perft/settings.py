@@ -41,10 +41,12 @@ class PerftStudy(Study):
                     {**shared, "unit": unit, "units": self.units},
                     memory_mb=Job.memory_mb + _FRONTIER_MB.get(ply, 0) + self.hash_mb,
                     minutes=self.unit_minutes,
+                    seconds=0.1 + 12 * 15.0 ** (depth - 8) / self.units,
+                    kernels=("chess perft",),
                 )
-        for game, plies, megabytes in (
-            ("chess", self.chess_plies, _FRONTIER_MB),
-            ("connect4", self.connect4_plies, _CONNECT4_MB),
+        for game, plies, megabytes, seconds in (
+            ("chess", self.chess_plies, _FRONTIER_MB, 5 * 12.0 ** (self.chess_plies - 6)),
+            ("connect4", self.connect4_plies, _CONNECT4_MB, 12 * 2.5 ** (self.connect4_plies - 13)),
         ):
             if plies:
                 yield Job(
@@ -52,4 +54,6 @@ class PerftStudy(Study):
                     f"{game} to ply {plies}",
                     {"game": game, "plies": plies},
                     memory_mb=Job.memory_mb + megabytes.get(plies, 300),
+                    seconds=0.1 + seconds,
+                    kernels=(f"{game} perft",),
                 )

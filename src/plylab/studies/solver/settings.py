@@ -8,11 +8,12 @@ from pydantic import AfterValidator, Field, model_validator
 from plylab.agents.registry import SEARCH_AGENTS
 from plylab.errors import InputError
 from plylab.games.connect4.spec import CONNECT4_HEURISTICS, MAX_SOLVED_CELLS, check_connect4_size
-from plylab.pipeline.config.agents import affordable
+from plylab.pipeline.config.agents import affordable, kernels_of, seconds_a_move
 from plylab.pipeline.config.fields import Count, Many, Size, agent_among
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
 
 _POSITIONS_PER_JOB = 1000
+_SOLVER = ("connect4 solver",)
 
 
 def _solvable(size: tuple[int, int]) -> tuple[int, int]:
@@ -55,6 +56,8 @@ class SolverStudy(Study):
                 {"columns": columns, "rows": rows, "table_mb": self.table_mb},
                 memory_mb=Job.memory_mb + self.table_mb,
                 minutes=SLOW_JOB_MINUTES,
+                seconds=0.1 + 10 * 1.4 ** (columns * rows - 42),
+                kernels=_SOLVER,
             )
         batches = tuple(self._batches()) if self.agents else ()
         yield from batches
@@ -65,6 +68,8 @@ class SolverStudy(Study):
                 {"agent": agent},
                 needs=batches,
                 minutes=SLOW_JOB_MINUTES,
+                seconds=self.positions * seconds_a_move(agent),
+                kernels=kernels_of("connect4", agent),
             )
 
     def _batches(self) -> Iterator[Job]:
@@ -76,4 +81,8 @@ class SolverStudy(Study):
                 "min_discs": self.min_discs,
                 "max_discs": self.max_discs,
             }
-            yield Job("solve_positions", f"positions {first + 1} to {first + count}", params)
+            name, seconds = (
+                f"positions {first + 1} to {first + count}",
+                count * 0.007 * 1.5 ** (14 - self.min_discs),
+            )
+            yield Job("solve_positions", name, params, seconds=seconds, kernels=_SOLVER)
