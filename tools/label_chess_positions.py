@@ -22,12 +22,11 @@ from plylab.games.chess.game import Chess
 from plylab.games.chess.material import loses_exchange, value_of
 from plylab.games.chess.moves import is_promotion
 from plylab.games.protocol import MoveBuffer
-from plylab.native.clock import THREAD_CPU_CLOCK
 from plylab.native.jit import inline, kernel
 from plylab.native.random import advance, below, fraction
 from plylab.perft.rows import Rows, store_position
 from plylab.search.engine.search import engine_search
-from plylab.search.limits import UNLIMITED, start_search
+from plylab.search.limits import start_search
 from plylab.search.score import INFINITY
 from plylab.search.state import State
 
@@ -120,7 +119,8 @@ def static_scores(command: str, rows: Rows) -> list[int]:
 def main(command: str, count: str, path: str) -> None:
     game, random = Chess(), np.random.default_rng(0)
     searcher = Searcher(game, parse_agent(f"engine:{_DEPTH},hash=1"))
-    start_search(searcher.state, 0, UNLIMITED, THREAD_CPU_CLOCK, UNLIMITED)
+    searcher.ready()
+    start_search(searcher.state, 0)
     rows, moves = np.empty((_BATCH, len(game.start)), np.int64), np.empty(game.max_moves, np.int64)
     with Path(path).open("wb") as file:
         for done in range(0, int(count), _BATCH):

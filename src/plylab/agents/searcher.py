@@ -1,8 +1,8 @@
 """The agent that searches: it owns the memory that the kernels work in, sets the budget, and reports."""
 
 import mmap
-import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pkgutil import resolve_name
 from typing import Any, cast
@@ -16,14 +16,14 @@ from plylab.games.hooks import moves_again, reversible_plies
 from plylab.games.protocol import LOSS, WIN, Game, Move, Position
 from plylab.memory import require_memory
 from plylab.native.bits import word
-from plylab.native.clock import THREAD_CPU_CLOCK, WALL_CLOCK
+from plylab.native.clock import THREAD_CPU_CLOCK, WALL_CLOCK, nanoseconds
 from plylab.native.jit import specialised
 from plylab.native.memory import aligned_zeros
 from plylab.native.pointers import pointer_to
 from plylab.native.records import fields_of
 from plylab.native.stopwatch import compiling
 from plylab.search.algorithm import Algorithm
-from plylab.search.deepening import Iteration, deepen
+from plylab.search.deepening import Iteration, Kernels, deepen, think
 from plylab.search.forecast import needs_more_than
 from plylab.search.leaves import note_key
 from plylab.search.limits import UNLIMITED, TooManyMovesError, TooManyPliesError, start_search
@@ -62,7 +62,8 @@ class Searcher(Agent):
         self.algorithm.set_up(self.state, game)
         self._check_depth(spec.budget.depth or 1)
         self._make_table()
-        self._is_compiled = False
+        self._kernels: Kernels | None = None
+        self._budget: tuple[Budget, bool] | None = None
         self.new_game()
 
     def new_game(self) -> None:
@@ -89,32 +90,42 @@ class Searcher(Agent):
         With dice the value is the mover's winning chance, and before the roll there is no move.
         """
         root, budget = history[-1], budget or self.spec.budget
-        depths, to_the_end = self._depths(budget), budget == _NO_BUDGET
-        if not self._is_compiled:
-            if to_the_end and self.would_pass(MAX_NODES_TO_END, root):
-                raise self._too_large(f"it would need far more than the limit of {MAX_NODES_TO_END:,} nodes")
-            self._compile()
-        started = time.thread_time()
-        self._start(history, seed, Budget(nodes=MAX_NODES_TO_END) if to_the_end else budget, wall_clock)
-        promises_minimax = budget.depth is not None and not self._fields["selective"]
-        self._fields["deeper_entries"] = self.algorithm.trusts_deeper_entries and not promises_minimax
+        self._set_budget(budget, wall_clock)
+        to_the_end = budget == _NO_BUDGET
+        if to_the_end and not self._kernels and self._is_hopeless(root):
+            raise self._too_large(f"it would need far more than the limit of {MAX_NODES_TO_END:,} nodes")
+        kernels = self._kernels or self._compile()
+        self._fields["known_past"] = past = min(reversible_plies(root), len(history) - 1, MAX_PAST)
+        for back in range(1, past + 1):
+            self._note_key(self.state, history[-1 - back], -back)
 
         try:
-            if on_iteration:
-                best = self._run(root, depths, lambda best: on_iteration(self._result(root, best, started)))
-            else:
-                best = self._run(root, depths)
+            with self.faults_named():
+                if on_iteration:
+                    best = self._think_aloud(kernels, root, seed, on_iteration)
+                else:
+                    best = self._think(kernels, self.state, root, self.algorithm.nothing_found, word(seed))
             if to_the_end and best.depth == 0 and not self._fields["stop_requested"]:
                 raise self._too_large(f"it needs more than {MAX_NODES_TO_END:,} nodes")
-        except TooManyMovesError:
-            raise self._past_limit("max_moves", "a position with more moves") from None
-        except TooManyPliesError:
-            raise self._past_limit("max_plies", "a game that goes on for longer") from None
         finally:
             self.resume()
         if best.depth and not self._fields["moves_searched"]:
             raise InputError("the game is over: there is no move to search")
-        return self._result(root, best, started)
+        return self._result(root, best)
+
+    def ready(self) -> Kernels:
+        """What compiled code needs, beside `state`, to `think` as this agent does."""
+        self._set_budget(self.spec.budget, wall_clock=False)
+        return self._kernels or self._compile()
+
+    @contextmanager
+    def faults_named(self) -> Iterator[None]:
+        try:
+            yield
+        except TooManyMovesError:
+            raise self._past_limit("max_moves", "a position with more moves") from None
+        except TooManyPliesError:
+            raise self._past_limit("max_plies", "a game that goes on for longer") from None
 
     def stop(self) -> None:
         """From another thread, end the running search. If none is running, the next one ends at once."""
@@ -124,12 +135,11 @@ class Searcher(Agent):
         """Withdraw a `stop` that may have come after its search had ended."""
         self._fields["stop_requested"] = False
 
-    def would_pass(self, nodes: int, position: Position) -> bool:
-        """Whether a search to the end is all but sure to visit more positions than that."""
+    def _is_hopeless(self, position: Position) -> bool:
         if self.game.has_dice or self._fields["selective"] or self._fields["ignore"]:
             return False  # moves left out can shrink a tree by any factor: then only trying tells
         return needs_more_than(
-            nodes, self.game, position, pruning=self.algorithm.prunes, table=self._has_table
+            MAX_NODES_TO_END, self.game, position, pruning=self.algorithm.prunes, table=self._has_table
         )
 
     def _make_table(self) -> None:
@@ -145,58 +155,62 @@ class Searcher(Agent):
         self._fields["table_address"], self._fields["table_slots"] = self._table.ctypes.data, slots
 
     @compiling()
-    def _compile(self) -> None:
+    def _compile(self) -> Kernels:
         """Compile or load the kernels now, before any clock starts."""
-        algorithm, state, root = self.algorithm, self.state, self.game.start
-        search, driver, deepener, finish = map(
-            self._prepared, (algorithm.search, algorithm.driver, deepen, algorithm.finish)
+        algorithm, state, root, nothing = (
+            self.algorithm,
+            self.state,
+            self.game.start,
+            self.algorithm.nothing_found,
         )
-        self._search = pointer_to(search, state, root, *algorithm.search_arguments)
-        self._driver = pointer_to(driver, self._search, state, root, 0, algorithm.nothing_found)
-        self._deepen = specialised(
-            deepener, self._driver, self._search, state, root, algorithm.nothing_found, 0, 0
-        )
-        self._finish = finish and specialised(finish, self._search, state, root, algorithm.nothing_found)
-        self._start_search = specialised(start_search, state, 0, 0, 0, 0)
+        search = pointer_to(self._prepared(algorithm.search), state, root, *algorithm.search_arguments)
+        driver = pointer_to(self._prepared(algorithm.driver), search, state, root, 0, nothing)
+        finish = pointer_to(self._prepared(algorithm.finish), search, state, root, nothing)
+        kernels = Kernels(search, driver, finish)
+        self._think = specialised(self._prepared(think), kernels, state, root, nothing, 0)
         if hasattr(root, "reversible_plies"):
             self._note_key = specialised(note_key, state, root, 0)
         state.moves[0] = state.ranks[0] = 0  # the first touch of a page is slow, too
-        self._is_compiled = True
+        self._kernels = kernels
+        return kernels
 
     def _prepared(self, kernel: Any) -> Any:
         """What runs in a kernel's place. A trace overrides this."""
         return kernel
 
-    def _start(self, history: Sequence[Position], seed: int, budget: Budget, wall_clock: bool) -> None:
-        if self._fields["ignore"]:
-            self.new_game()  # the moves that one search ignored must not bind the next
-        nodes = UNLIMITED if budget.nodes is None else max(1, budget.nodes)
-        duration = UNLIMITED if budget.seconds is None else round(budget.seconds * 1e9)
-        self._start_search(
-            self.state, word(seed), nodes, WALL_CLOCK if wall_clock else THREAD_CPU_CLOCK, duration
-        )
-        self._fields["known_past"] = known_past = min(
-            reversible_plies(history[-1]), len(history) - 1, MAX_PAST
-        )
-        for back in range(1, known_past + 1):
-            self._note_key(self.state, history[-1 - back], -back)
+    def _set_budget(self, budget: Budget, wall_clock: bool) -> None:
+        if self._budget == (budget, wall_clock):
+            return
+        fields, depths = self._fields, self._depths(budget)
+        nodes = MAX_NODES_TO_END if budget == _NO_BUDGET else budget.nodes
+        fields["first_depth"], fields["last_depth"] = depths[0], depths[-1]
+        fields["node_budget"] = UNLIMITED if nodes is None else max(1, nodes)
+        fields["time_budget"] = UNLIMITED if budget.seconds is None else round(budget.seconds * 1e9)
+        fields["clock"] = WALL_CLOCK if wall_clock else THREAD_CPU_CLOCK
+        promises_minimax = budget.depth is not None and not fields["selective"]
+        fields["deeper_entries"] = self.algorithm.trusts_deeper_entries and not promises_minimax
+        self._budget = budget, wall_clock
 
-    def _run(
-        self, root: Position, depths: range, report: Callable[[Iteration[Any]], object] | None = None
+    def _think_aloud(
+        self, kernels: Kernels, root: Position, seed: int, report: Callable[[SearchResult], object]
     ) -> Iteration[Any]:
-        """Compiled code goes through all the depths, unless someone is to hear of each."""
-        best = self.algorithm.nothing_found
-        for first, last in zip(depths, depths, strict=True) if report else [(depths[0], depths[-1])]:
-            best = self._deepen(self._driver, self._search, self.state, root, best, first, last)
-            if report and best.depth == last:
-                report(best)
+        """`think`, with a pause after each iteration."""
+        state, best = self.state, self.algorithm.nothing_found
+        deepen_more = specialised(deepen, kernels, state, root, best, 0, 0)
+        finish = specialised(self.algorithm.finish, kernels.search, state, root, best)
+        specialised(start_search, state, 0)(state, word(seed))
+        for depth in range(state.first_depth, state.last_depth + 1):
+            best = deepen_more(kernels, state, root, best, depth, depth)
+            state.elapsed = nanoseconds(state.clock) - state.started
+            if best.depth == depth:
+                report(self._result(root, best))
             if best.is_final:
                 break
-        if self._finish and (better := self._finish(self._search, self.state, root, best)) != best:
-            best = better
-            if report:
-                report(best)
-        return best
+        finished = finish(kernels.search, state, root, best)
+        state.elapsed = nanoseconds(state.clock) - state.started
+        if finished != best:
+            report(self._result(root, finished))
+        return finished
 
     def _depths(self, budget: Budget) -> range:
         """The depths to search in turn. A budget that can run out needs the shallow ones to fall back on."""
@@ -230,7 +244,7 @@ class Searcher(Agent):
             f"{self.game.name}: {limit} is {getattr(self.game, limit):,}, but the search met {found}"
         )
 
-    def _result(self, root: Position, best: Iteration[Any], started: float) -> SearchResult:
+    def _result(self, root: Position, best: Iteration[Any]) -> SearchResult:
         line = self._fields["best_line"][: self._fields["best_line_length"]].tolist()
         value = best.value
         if self.game.has_dice:
@@ -242,7 +256,7 @@ class Searcher(Agent):
             mate_in=mate_in(self.game, root, value, line),
             depth=min(best.depth, best.proof_ply),
             principal_variation=tuple(line),
-            cpu_seconds=time.thread_time() - started,
+            cpu_seconds=int(self._fields["elapsed"]) / 1e9,
             **{name: int(self._fields[name]) for name in COUNTERS},
         )
 

@@ -14,6 +14,7 @@ from plylab.agents.searcher import Searcher
 from plylab.agents.spec import AgentSpec
 from plylab.errors import InputError
 from plylab.games.protocol import Game, Position
+from plylab.search.deepening import deepen
 from plylab.search.quiescence import horizon_score, quiesce
 from plylab.search.score import INFINITY, Score, is_decisive, plies_to_end
 from plylab.search.state import NO_MOVE, State
@@ -57,7 +58,7 @@ class TracingSearcher(Searcher):
 
     def _prepared(self, kernel: Any) -> Any:
         if kernel is not self.algorithm.search:
-            return kernel and _plain(kernel, {})
+            return _plain(kernel, {"deepen": _plain(deepen, {})})
         horizon = _plain(unwrap(horizon_score), {"quiesce": self._recorded(quiesce, {})})
         return self._recorded(
             kernel, {"horizon_score": horizon} if hasattr(self.game.start, "captures") else {}

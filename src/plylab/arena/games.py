@@ -3,15 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from typing import TypeAlias, cast
 
 from plylab.agents.base import Agent, make_agent
+from plylab.agents.searcher import Searcher
 from plylab.agents.spec import AgentSpec
-from plylab.arena.loop import play_out, player_after, result_after
+from plylab.arena.compiled import CompiledLoop, can_play_compiled
+from plylab.arena.loop import Step, Transcript, play_out, player_after
 from plylab.arena.openings import Opening
 from plylab.arena.records import GameRecord
 from plylab.arena.tally import Effort
-from plylab.games.protocol import DRAW, Game
+from plylab.games.protocol import DRAW, Game, Position
+
+_Loop: TypeAlias = Callable[[int, list[Position], int, int], Transcript]
 
 
 @dataclass(frozen=True)
@@ -37,30 +42,48 @@ def seated(game: Game, specs: Sequence[AgentSpec]) -> Iterator[Callable[[Fixture
     """Seats both agents, for as many games as one process plays."""
     with ExitStack() as stack:
         agents = [stack.enter_context(closing(make_agent(game, spec))) for spec in specs]
-        yield partial(_play, game, agents, [spec.label for spec in specs])
+        loop: _Loop = partial(_play_in_python, game, agents)
+        if can_play_compiled(game, agents):
+            loop = CompiledLoop(game, cast(list[Searcher], agents)).play_out
+        retraced = lru_cache(1)(lambda opening: opening.retraced(game))  # a pair of games shares its opening
+        yield partial(_play, game, retraced, loop, [spec.label for spec in specs])
 
 
-def _play(game: Game, agents: Sequence[Agent], names: Sequence[str], fixture: Fixture) -> Played:
-    opening, mover = fixture.opening, fixture.mover
-    history, given = opening.retraced(game)
-    moves, dice, efforts = list(opening.moves), list(opening.dice), (Effort(), Effort())
-    steps = list(play_out(game, [agents[mover], agents[1 - mover]], history, fixture.seed, fixture.dice_seed))
-    for step in steps:
+def _play_in_python(
+    game: Game, agents: Sequence[Agent], mover: int, history: list[Position], seed: int, dice_seed: int
+) -> Transcript:
+    done = Transcript(mover)
+    for step in play_out(game, [agents[mover], agents[1 - mover]], history, seed, dice_seed):
+        done.player = step.next_player ^ mover
         if step.search:
-            efforts[step.player ^ mover].add(step.search)
-            moves.append(game.move_name(step.before, step.search.move))
+            done.efforts[step.player ^ mover].add(step.search)
+            done.moves.append(game.move_name(step.before, step.search.move))
         elif step.roll is not None:
-            dice.append(step.roll)
-    starter = mover ^ player_after(given)
-    result = (result_after(game, history, steps) or DRAW) * (-1) ** mover  # for the match's first agent
+            done.dice.append(step.roll)
+    done.outcome = game.result(history) or DRAW
+    return done
+
+
+def _play(
+    game: Game,
+    retraced: Callable[[Opening], tuple[list[Position], list[Step]]],
+    loop: _Loop,
+    names: Sequence[str],
+    fixture: Fixture,
+) -> Played:
+    opening = fixture.opening
+    history, given = retraced(opening)
+    done = loop(fixture.mover, list(history), fixture.seed, fixture.dice_seed)
+    starter = fixture.mover ^ player_after(given)
+    result = done.outcome * (-1) ** done.player  # for the match's first agent
     record = GameRecord(
         game=game.name,
         first=names[starter],
         second=names[1 - starter],
         position=opening.position,
-        moves=tuple(moves),
+        moves=(*opening.moves, *done.moves),
         opening_plies=len(opening.moves),
-        dice=tuple(dice),
+        dice=(*opening.dice, *done.dice),
         result=-result if starter else result,
     )
-    return Played(opening, record, result, efforts)
+    return Played(opening, record, result, (done.efforts[0], done.efforts[1]))

@@ -2,13 +2,14 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic
 
 from plylab.agents.base import Agent
+from plylab.arena.tally import Effort
 from plylab.errors import IllegalError, InputError
 from plylab.games.hooks import moves_again
-from plylab.games.protocol import Game, Move, P, Position
+from plylab.games.protocol import DRAW, Game, Move, P, Position
 from plylab.search.result import SearchResult
 from plylab.seeds import derive_seed
 
@@ -31,6 +32,31 @@ class Step(Generic[P]):
         return self.player if keeps_turn else 1 - self.player
 
 
+@dataclass
+class Transcript:
+    """What a match keeps of the play after an opening."""
+
+    player: int
+    """The agent that is to move, or would be."""
+    outcome: int = DRAW
+    """For that agent."""
+    moves: list[str] = field(default_factory=list)
+    dice: list[int] = field(default_factory=list)
+    efforts: list[Effort] = field(default_factory=lambda: [Effort(), Effort()])
+
+
+def move_seed(seed: int, ply: int) -> int:
+    return derive_seed(seed, "move", ply)
+
+
+def dice_for(seed: int) -> random.Random:
+    return random.Random(derive_seed(seed, "dice"))
+
+
+def too_long(game: Game) -> InputError:
+    return InputError(f"a game of {game.name} is not over after its max_plies of {game.max_plies:,}")
+
+
 def player_after(steps: Sequence[Step]) -> int:
     return steps[-1].next_player if steps else 0
 
@@ -51,7 +77,7 @@ def play_out(
     """
     for agent in agents:
         agent.new_game()
-    dice = random.Random(derive_seed(seed if dice_seed is None else dice_seed, "dice"))
+    dice = dice_for(seed if dice_seed is None else dice_seed)
     plies = player = 0
     while game.result(history) is None:
         before = history[-1]
@@ -59,11 +85,11 @@ def play_out(
             [roll] = dice.choices(range(len(rolls)), [chance for _, chance in rolls])
             step = Step(player, before, rolls[roll][0], roll=roll)
         elif plies < game.max_plies:
-            search = agents[player].choose(history, derive_seed(seed, "move", plies))
+            search = agents[player].choose(history, move_seed(seed, plies))
             step = Step(player, before, game.play(before, search.move), search)
             plies += 1
         else:
-            raise InputError(f"a game of {game.name} is not over after its max_plies of {game.max_plies:,}")
+            raise too_long(game)
         history.append(step.after)
         player = step.next_player
         yield step

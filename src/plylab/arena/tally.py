@@ -1,7 +1,7 @@
 """Running totals of a match: what the agents scored, and what their searches cost."""
 
 from collections.abc import Hashable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from plylab.arena.records import GameRecord
 from plylab.search.result import SearchResult
@@ -30,7 +30,7 @@ class Effort:
     expanded: int = 0
     moves_searched: int = 0
     depths: int = 0
-    seconds: float = 0.0
+    nanoseconds: int = 0
 
     def add(self, search: SearchResult) -> None:
         self.moves += 1
@@ -39,10 +39,12 @@ class Effort:
         self.expanded += search.expanded
         self.moves_searched += search.moves_searched
         self.depths += search.depth
-        self.seconds += search.cpu_seconds
+        self.nanoseconds += round(1e9 * search.cpu_seconds)
 
     def __add__(self, other: "Effort") -> "Effort":
-        return Effort(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
+        return Effort(
+            *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
     def costs(self, name: str) -> AgentCosts:
         moves = max(1, self.moves)
@@ -52,7 +54,7 @@ class Effort:
             branching_factor=self.moves_searched / max(1, self.expanded),
             evaluations_per_move=self.evaluations / moves,
             nodes_per_move=self.nodes / moves,
-            ms_per_move=1000 * self.seconds / moves,
+            ms_per_move=self.nanoseconds / 1e6 / moves,
             depth=self.depths / moves,
         )
 

@@ -148,6 +148,11 @@ class Game(Generic[P]):
         position = history[-1]
         return None if self.rolls(position) or self.legal_moves(position) else int(position.outcome())
 
+    @property
+    def ends_by_history(self) -> bool:
+        """Whether `result` may end a game in which moves are left."""
+        return type(self).result is not Game.result
+
     def legal_moves(self, position: P) -> list[Move]:
         import numpy as np
 

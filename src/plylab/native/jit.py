@@ -44,7 +44,7 @@ os.register_at_fork(after_in_child=_renumber_symbols)
 
 class _Kernel(CPUDispatcher):
     def __init__(self, function: Callable[..., Any]) -> None:
-        options = {**_OPTIONS, "nopython": True, "nogil": True}
+        options = {**_OPTIONS, "nopython": True, "nogil": True, "forceinline": False}  # else inherited
         super().__init__(function, locals={}, targetoptions=options)
         self._cache = KernelCache(function)
         # A recursive kernel specialised on a literal argument crashes the process that loads it.

@@ -6,6 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
+from numba.np.arrayobj import populate_array
 
 
 def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -17,6 +18,14 @@ def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
 def start_of(context: Any, builder: Any, kind: Any, array: Any) -> Any:
     """The address of an array's first item."""
     return context.make_array(kind)(context, builder, array).data
+
+
+def array_from(context: Any, builder: Any, kind: Any, start: Any, length: Any) -> Any:
+    """A flat array of so many items from that address on. It owns no memory."""
+    view = context.make_array(kind)(context, builder)
+    size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
+    populate_array(view, builder.bitcast(start, view.data.type), [length], [length.type(size)], size, None)
+    return view._getvalue()
 
 
 class RegisterType(types.Type):

@@ -1,15 +1,15 @@
 """Structs for compiled code, declared as classes so that their fields have types and comments."""
 
 import ctypes
-from typing import Any, ClassVar, Self, TypeVar
+from functools import cache
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from numba import types
-from numba.extending import lower_builtin, type_callable
-from numba.np.arrayobj import populate_array
+from numba import from_dtype, types
+from numba.extending import lower_builtin, type_callable, typeof_impl
 from numpy.typing import NDArray
 
-Kind = TypeVar("Kind", bound="Record")
+from plylab.native.llvm import array_from
 
 
 class Record:
@@ -47,13 +47,12 @@ def array_at(address: int, length: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     return np.frombuffer(memoryview(memory), dtype)
 
 
+_type_of = cache(from_dtype)  # describing a large record anew takes milliseconds
+typeof_impl.register(np.record)(lambda record, _context: _type_of(record.dtype))
 type_callable(array_at)(lambda _context: lambda address, length, dtype: types.Array(dtype.dtype, 1, "C"))
 
 
 @lower_builtin(array_at, types.Integer, types.Integer, types.DType)
 def _emit_array(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    address, length, _ = values
-    view = context.make_array(signature.return_type)(context, builder)
-    size = context.get_abi_sizeof(context.get_data_type(signature.return_type.dtype))
-    populate_array(view, builder.inttoptr(address, view.data.type), [length], [length.type(size)], size, None)
-    return view._getvalue()
+    start = builder.inttoptr(values[0], context.get_value_type(types.voidptr))
+    return array_from(context, builder, signature.return_type, start, values[1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from plylab.games.protocol import Game
-from plylab.search.deepening import Driver, Iteration, full_window
+from plylab.search.deepening import Driver, Iteration, as_found, full_window
 from plylab.search.nodes import Search
 from plylab.search.score import UNPROVEN
 from plylab.search.state import State
@@ -16,8 +16,8 @@ from plylab.search.transposition import Entry
 class Algorithm:
     search: Search[Any]
     driver: Driver[Any] = full_window
-    finish: Callable[..., Iteration[Any]] | None = None
-    """A kernel `(search, state, root, best)` that may improve on the last iteration."""
+    finish: Callable[..., Iteration[Any]] = as_found
+    """A kernel that may improve on the last iteration."""
     prunes: bool = True
     has_table: bool = False
     table_move_first: bool = False

@@ -1,11 +1,13 @@
 """Iterative deepening: search one ply deeper each time, and keep the last result that the budget allowed."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias
 
 from plylab.games.protocol import Position
+from plylab.native.clock import nanoseconds
 from plylab.native.jit import kernel
 from plylab.native.pointers import attempt
+from plylab.search.limits import start_search
 from plylab.search.nodes import Search
 from plylab.search.pv import complete_pv, keep_any_move, keep_pv
 from plylab.search.score import INFINITY, UNPROVEN, Score, Value, is_decisive, plies_to_end
@@ -25,10 +27,29 @@ class Iteration(NamedTuple, Generic[Value]):
     """Whether the budget is spent, or no deeper search can change the value."""
 
 
+class Kernels(NamedTuple):
+    """Pointers to an `Algorithm`'s kernels."""
+
+    search: Search[Any]
+    driver: Driver[Any]
+    finish: Callable[..., Iteration[Any]]
+
+
+@kernel
+def think(
+    kernels: Kernels, state: State, root: Position, nothing: Iteration[Value], seed: int
+) -> Iteration[Value]:
+    """A whole search, within the budget in `state`."""
+    start_search(state, seed)
+    best = deepen(kernels, state, root, nothing, state.first_depth, state.last_depth)
+    best = kernels.finish(kernels.search, state, root, best)
+    state.elapsed = nanoseconds(state.clock) - state.started
+    return best
+
+
 @kernel
 def deepen(
-    driver: Driver[Value],
-    search: Search[Value],
+    kernels: Kernels,
     state: State,
     root: Position,
     best: Iteration[Value],
@@ -36,7 +57,7 @@ def deepen(
     last_depth: int,
 ) -> Iteration[Value]:
     for depth in range(first_depth, last_depth + 1):
-        score = attempt(driver, search, state, root, depth, best)
+        score = attempt(kernels.driver, kernels.search, state, root, depth, best)
         if score is None:  # out of budget: a half-finished iteration proves nothing
             if best.depth == 0:
                 keep_any_move(state)
@@ -56,3 +77,8 @@ def full_window(
     score = search(state, root, depth, 0, -INFINITY, INFINITY)
     complete_pv(state, root, depth)
     return score
+
+
+@kernel
+def as_found(search: Search[Value], state: State, root: Position, best: Iteration[Value]) -> Iteration[Value]:
+    return best

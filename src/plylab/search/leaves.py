@@ -17,23 +17,27 @@ def final_score(position: Position, ply: int) -> Score[int]:
 @inline
 def static_score(state: State, position: Position, ply: int) -> Score[int]:
     """The value of a position without any search."""
-    if is_finished(state, position, ply):
+    if _is_finished(state, position, ply):
         return final_score(position, ply)
-    return Score(evaluate(state, position), UNPROVEN)
+    return Score(_evaluate(state, position), UNPROVEN)
 
 
-@kernel
-def evaluate(state: State, position: Position) -> int:
+@inline
+def _evaluate(state: State, position: Position) -> int:
     state.evaluations += 1
     return max(-MAX_EVALUATION, min(position.evaluate(state.heuristic), MAX_EVALUATION))
 
 
-@kernel
-def is_finished(state: State, position: Position, ply: int) -> bool:
+@inline
+def _is_finished(state: State, position: Position, ply: int) -> bool:
     if is_over(position, moves_at(state, ply)):
         return True
     check_length(state, position, ply)
     return False
+
+
+# A large game has long methods, so all but `static_score` share one compiled copy of these.
+evaluate, is_finished = kernel(_evaluate), kernel(_is_finished)
 
 
 @inline

@@ -1,6 +1,7 @@
 """Breaks a search off when its budget is spent, on `stop`, or on Ctrl-C."""
 
 from plylab.native.clock import nanoseconds
+from plylab.native.hints import never_inline
 from plylab.native.jit import inline, kernel
 from plylab.native.pointers import break_off
 from plylab.native.signals import run_signal_handlers
@@ -21,15 +22,16 @@ class TooManyPliesError(Exception):
 
 
 @kernel
-def start_search(state: State, seed: int, nodes: int, clock: int, duration: int) -> None:
-    """Zero the counters, and allow that many nodes and nanoseconds."""
-    now = nanoseconds(clock)
+def start_search(state: State, seed: int) -> None:
+    """Zero the counters and start the clock."""
+    if state.ignore > 0:  # the moves that one search ignored must not bind the next
+        state.oldest_age = max(state.oldest_age, state.age + 1)
     state.seed, state.age = seed, state.age + 1
     state.nodes = state.evaluations = state.expanded = state.moves_searched = state.table_hits = 0
-    state.max_nodes = nodes
-    state.next_poll = state.poll_interval = min(_FIRST_POLL, nodes)
-    state.clock, state.polled_at, state.deadline = clock, now, now + duration
-    state.signals_due = now + _SIGNAL_NANOSECONDS
+    state.max_nodes = state.node_budget
+    state.next_poll = state.poll_interval = min(_FIRST_POLL, state.max_nodes)
+    state.started = state.polled_at = now = nanoseconds(state.clock)
+    state.deadline, state.signals_due = now + state.time_budget, now + _SIGNAL_NANOSECONDS
 
 
 @inline
@@ -42,6 +44,7 @@ def allow_only(state: State, nodes: int) -> None:
 @kernel
 def poll(state: State) -> None:
     """Breaking off unwinds the whole search, so that no half-finished value is ever stored or played."""
+    never_inline()
     now = nanoseconds(state.clock)
     if state.nodes >= state.max_nodes or now >= state.deadline or state.stop_requested:
         break_off()

@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, TypeAlias
 
 from plylab.games.hooks import moves_again
 from plylab.games.protocol import Move, MoveBuffer, P, Position
+from plylab.native.hints import assume, never_inline, part
 from plylab.native.jit import inline, kernel, pasted
 from plylab.native.random import advance, below, fraction, mix
 from plylab.search.limits import TooManyMovesError, poll
@@ -23,6 +24,7 @@ class Child(NamedTuple, Generic[P]):
 
 @inline
 def visit(state: State, ply: int) -> None:
+    assume(ply >= 0)
     if state.nodes >= state.next_poll:
         poll(state)
     state.nodes += 1
@@ -32,18 +34,16 @@ def visit(state: State, ply: int) -> None:
 @pasted
 def generate_moves(state: State, position: Position, ply: int) -> MoveBuffer:
     """The moves to search. There are none just when the game is over."""
-    moves = moves_at(state, ply)[: list_moves(state, position, ply)]
-    if len(moves) > 0:
-        state.expanded += 1
-        if ply == 0:
-            shuffle(moves, state.seed)
-        if state.ignore > 0:
-            return moves[: _ignore_some(state, moves, position.key())]
-    return moves
+    count = list_moves(state, position, ply)
+    state.expanded += count > 0
+    if ply == 0 or state.ignore > 0:
+        count = _at_random(state, position.key(), ply, count)
+    return part(moves_at(state, ply), 0, count)
 
 
 @inline
 def make_move(state: State, position: P, move: Move, ply: int) -> Child[P]:
+    assume(ply >= 0)
     child = Child(position.play(move), bool(moves_again(position, move)))
     state.moves_searched += 1
     state.stack[ply].move = move
@@ -72,10 +72,21 @@ def for_parent(child: Child[P], score: Score[Value]) -> Score[Value]:
 @kernel
 def list_moves(state: State, position: Position, ply: int) -> int:
     """Write the legal moves into `moves_at(state, ply)`, and return their number."""
+    assume(ply >= 0)
     count = position.moves(moves_at(state, ply))
     if count > state.max_moves:
         raise TooManyMovesError
     return count
+
+
+@kernel
+def _at_random(state: State, key: int, ply: int, count: int) -> int:
+    """Shuffle the moves or ignore some, as is due here. Returns how many are left."""
+    never_inline()
+    moves = moves_at(state, ply)[:count]
+    if ply == 0:
+        shuffle(moves, state.seed)
+    return _ignore_some(state, moves, key) if state.ignore > 0 and count > 0 else count
 
 
 @inline

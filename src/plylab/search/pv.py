@@ -4,6 +4,7 @@ Row `ply` of `state.pv` holds the best line from that ply on, up to the `pv_end`
 """
 
 from plylab.games.protocol import Move, Position
+from plylab.native.hints import assume, never_inline
 from plylab.native.jit import inline, kernel
 from plylab.search.nodes import list_moves
 from plylab.search.state import MAX_PV, State
@@ -13,12 +14,19 @@ from plylab.search.transposition import probe
 @inline
 def update_pv(state: State, ply: int, move: Move) -> None:
     """The best line from here is now `move`, followed by the best line of the child just searched."""
+    assume(ply >= 0)
     if ply < MAX_PV:
-        end = min(state.stack[ply + 1].pv_end, MAX_PV)
         state.pv[ply, ply] = move
-        for later in range(ply + 1, end):
-            state.pv[ply, later] = state.pv[ply + 1, later]
-        state.stack[ply].pv_end = end
+        state.stack[ply].pv_end = end = min(state.stack[ply + 1].pv_end, MAX_PV)
+        if end > ply + 1:
+            _copy_line(state, ply, end)
+
+
+@kernel
+def _copy_line(state: State, ply: int, end: int) -> None:
+    never_inline()
+    for later in range(ply + 1, end):
+        state.pv[ply, later] = state.pv[ply + 1, later]
 
 
 @kernel

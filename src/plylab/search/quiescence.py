@@ -18,9 +18,7 @@ def _without_quiescence(state: State, position: Position, ply: int, alpha: int, 
 @only_with("captures", otherwise=_without_quiescence)
 def horizon_score(state: State, position: Position, ply: int, alpha: int, beta: int) -> Score[int]:
     """The score of a position with no depth left."""
-    if state.quiescence:
-        return quiesce(state, position, 0, ply, alpha, beta)
-    return static_score(state, position, ply)
+    return quiesce(state, position, 0, ply, alpha, beta)
 
 
 @kernel
@@ -35,7 +33,7 @@ def quiesce(state: State, position: Position, depth: int, ply: int, alpha: int, 
         return final_score(position, ply)
     if is_drawn(position):
         return DRAWN
-    if ply >= state.last_ply:
+    if not state.quiescence or ply >= state.last_ply:
         return Score(evaluate(state, position), UNPROVEN)
 
     checked = in_check(position)

@@ -1,12 +1,15 @@
 """A search's options, counters and working memory, in one record that compiled code takes by address."""
 
 from plylab.games.protocol import Game, MoveBuffer
+from plylab.native.hints import part
 from plylab.native.jit import pasted
 from plylab.native.records import Record, array
 
 MAX_PLIES = 4096
 MAX_PENDING_MOVES = 2**21
 """Room for the move lists of all the positions between the root and a leaf."""
+_SPARE_MOVES = 1024
+"""So that a game may write a little past its moves."""
 MAX_PAST = 256
 """How far back a repetition is noticed."""
 MAX_PV = 64
@@ -28,6 +31,8 @@ class Frame(Record):
     """How far the evaluation is above the game's rough value."""
     first_killer: int
     second_killer: int
+    spare: int
+    """Makes a frame a cache line."""
 
 
 class State(Record):
@@ -65,10 +70,18 @@ class State(Record):
     deeper_entries: bool
     """Whether the table may answer from a deeper search than was asked for."""
 
+    # The budget. Times are nanoseconds on `clock`
+    first_depth: int
+    last_depth: int
+    node_budget: int
+    time_budget: int
+    clock: int
+
     # This search's limits
     seed: int
     max_nodes: int
-    clock: int
+    started: int
+    elapsed: int
     deadline: int
     stop_requested: bool
     next_poll: int
@@ -93,7 +106,7 @@ class State(Record):
     best_line_length: int
     history_scores = array("int32", 2, HISTORY_SLOTS)
     reply_scores = array("int16", HISTORY_SLOTS, HISTORY_SLOTS)
-    moves = array(int, MAX_PENDING_MOVES)
+    moves = array(int, MAX_PENDING_MOVES + _SPARE_MOVES)
     ranks = array(int, MAX_PENDING_MOVES)
     roll_floors = array(float, MAX_PENDING_MOVES)
     roll_moves = array(int, MAX_PENDING_MOVES)
@@ -106,7 +119,7 @@ def new_state(game: Game) -> State:
         getattr(game, "max_rolls", 0),
         game.max_plies,
     )
-    state.always_ends = type(game).result is Game.result and not hasattr(game.start, "reversible_plies")
+    state.always_ends = not (game.ends_by_history or hasattr(game.start, "reversible_plies"))
     state.last_ply = min(MAX_PLIES, MAX_PENDING_MOVES // max(1, state.max_moves, state.max_rolls)) - 1
     return state
 
@@ -114,10 +127,10 @@ def new_state(game: Game) -> State:
 @pasted
 def moves_at(state: State, ply: int) -> MoveBuffer:
     """Room for the moves of the position at this ply."""
-    return state.moves[ply * state.max_moves :]
+    return part(state.moves, ply * state.max_moves, state.max_moves + _SPARE_MOVES)
 
 
 @pasted
 def ranks_at(state: State, ply: int) -> MoveBuffer:
     """A number for each of those moves. The highest is tried first."""
-    return state.ranks[ply * state.max_moves :]
+    return part(state.ranks, ply * state.max_moves, state.max_moves)

@@ -24,6 +24,7 @@ class Backgammon(DiceGame[Board]):
     max_rolls = len(ROLLS)
     heuristics = ("fitted",)
     player_names = picture.PLAYERS
+    ends_by_history = False  # `result` is only quicker
 
     def result(self, history: Sequence[Board]) -> int | None:
         return LOSS if history[-1].their_pips == 0 else None

@@ -85,6 +85,8 @@ def clear_killers(state: State, ply: int) -> None:
 def age_history(state: State) -> None:
     """What the search of the last move taught still half holds."""
     clear_killers(state, 0)
+    if state.ignore > 0:  # but not if it saw other moves
+        state.history_scores[:] = state.reply_scores[:] = 0
     for side in range(2):
         for slot in range(HISTORY_SLOTS):
             state.history_scores[side, slot] >>= 1
