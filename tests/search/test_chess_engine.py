@@ -41,6 +41,17 @@ def test_deepening_stops_at_a_forced_mate():
     assert best.nodes < 1000
 
 
+@pytest.mark.parametrize(
+    ("fen", "moves"),
+    [  # from vondele/matetrack
+        ("n1N3br/2p1Bpkr/1pP2R1b/pP3Pp1/P5P1/1P1p4/p2P4/K7 w - - 0 1", 2),
+        ("3K4/pp3B2/qrk5/bp2B3/1p1P4/1P6/5P2/8 w - - 0 1", 3),
+    ],
+)
+def test_the_null_move_does_not_hide_a_mate_by_zugzwang(fen, moves):
+    assert best_move("chess", "engine:12", position=fen).mate_in == moves
+
+
 def test_quiescence_sees_the_recapture_beyond_the_horizon():
     fen = "4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1"
     blind = best_move("chess", "alphabeta:1,eval=material,quiescence=off", position=fen)
@@ -95,7 +106,7 @@ def test_each_switch_changes_the_search(switch):
 
 def test_the_node_count_is_unchanged():
     """A signature: a refactor leaves it alone, and a change of method or evaluation must be meant."""
-    assert best_move("chess", "engine:10", position=KIWIPETE).nodes == 92_921
+    assert best_move("chess", "engine:10", position=KIWIPETE).nodes == 93_084
 
 
 def test_every_mate_is_found_at_its_distance(reference_data):

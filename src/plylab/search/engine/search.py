@@ -10,6 +10,7 @@ from plylab.native.jit import kernel
 from plylab.native.positions import has_method
 from plylab.search.engine.history import clear_killers, is_unpromising, rank_moves, update_history
 from plylab.search.engine.selective import (
+    VERIFICATION_DEPTH,
     futility_margin,
     informed_guess,
     is_futile,
@@ -69,12 +70,14 @@ def engine_search(
         if is_futile(state, depth, static_value - beta, improving):
             return Score(static_value, UNPROVEN)
 
-        # Step 5. Null move pruning.
+        # Step 5. Null move pruning. Far from the horizon, a real move must confirm it in a shallow search.
         if static_value >= beta and should_try_null_move(state, position, depth, ply):
             passed = make_null_move(state, position, ply)
             score = search_child(engine_search, state, passed, null_move_depth(depth), ply + 1, alpha, beta)
             if score.value >= beta:
-                return Score(beta if is_decisive(score.value) else score.value, UNPROVEN)
+                if depth < VERIFICATION_DEPTH:
+                    return Score(beta if is_decisive(score.value) else score.value, UNPROVEN)
+                depth = null_move_depth(depth)
 
     # Step 6. The moves. The table's comes first, and the others are ranked only if it fails.
     best = Score(-INFINITY, UNPROVEN if may_prune else ply)

@@ -22,6 +22,8 @@ _MOVES_ALWAYS_TRIED = 7
 _NULL_MOVE_DEPTH = 2
 _NULL_MOVE_REDUCTION = 3
 _PLIES_PER_EXTRA_REDUCTION = 4
+VERIFICATION_DEPTH = 7
+"""In zugzwang a pass beats every move. From this depth on, what is left after the reduction can show that."""
 
 _REDUCTION_DEPTH = 3
 _MOVES_NEVER_REDUCED = 2
