@@ -70,6 +70,7 @@ def run_uci():
         if line.startswith("uci\n"):
             if FAULT == "sloppy":
                 print("option name Hash type spin default 0 min 1 max 64")
+                print("option name UCI_Elo type spin default 1500 min 1000 max 2000")
             print("id name faulty\nuciok")
         elif line.startswith("isready"):
             print("readyok")
@@ -78,6 +79,8 @@ def run_uci():
             fen, _, path = setup.partition("moves")
         elif line.startswith("go") and FAULT == "illegal-move":
             print("bestmove e2e5")
+        elif line.startswith("go") and FAULT.startswith("says "):
+            print(FAULT.removeprefix("says "))
         elif line.startswith("go") and FAULT == "sloppy":
             print("thinking...\ninfo depth x\ninfo score cp 7 pv e2e4 e2e4\nbestmove e2e4 ponder a1a1")
         elif line.startswith("go"):

@@ -150,6 +150,30 @@ def test_a_sloppy_engine_still_plays(faulty, capfd):
     assert capfd.readouterr().err == ""
 
 
+def test_options_after_a_malformed_one_are_seen(faulty):
+    assert choose(f"uci:1,cmd={faulty('sloppy')},elo=1200")[0] == "e2e4"
+    with pytest.raises(InputError, match="from 1000 to 2000, not 2500"):
+        choose(f"uci:1,cmd={faulty('sloppy')},elo=2500")
+
+
+@pytest.mark.parametrize(
+    ("written", "move"),
+    [("Nf3", "g1f3"), ("O-O ponder Kd8", "e1g1"), ("b8=N", "b7b8n"), ("b7b8Q", "b7b8q"), ("Ng1-h3", "g1h3")],
+)
+def test_a_best_move_in_algebraic_notation(faulty, written, move):
+    engine = faulty(f"says info depth 3\nbestmove {written}")
+    fen = "4k3/1P6/8/8/8/8/8/4K2R w K - 0 1" if move[0] != "g" else None
+    played, result = choose(f"uci:1,cmd={engine}", fen)
+    assert (played, result.depth) == (move, 3)
+
+
+@pytest.mark.parametrize(("mate", "value"), [(1, 29_999), (3, 29_995), (-2, -29_996)])
+def test_a_mate_has_the_value_that_our_own_searches_give_it(faulty, mate, value):
+    engine = faulty(f"says info score mate {mate}\nbestmove e2e4")
+    result = choose(f"uci:1,cmd={engine}")[1]
+    assert (result.mate_in, result.value) == (mate, value)
+
+
 def test_death_in_a_search_gives_the_last_words(faulty):
     with pytest.raises(EngineError, match=r"status 1 before `bestmove`\. It said: 'assertion failed"):
         choose(f"uci:2,cmd={faulty('dies')}")

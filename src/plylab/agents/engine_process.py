@@ -7,6 +7,7 @@ children running, and keep the interpreter from exiting if it were dropped unclo
 import asyncio
 import logging
 import os
+import re
 import shlex
 import signal
 import time
@@ -29,6 +30,7 @@ _MAX_LINE_BYTES = 2**20
 _LINES_KEPT = 10_000
 _LAST_WORDS = 300
 _EXIT_SECONDS = 1.0
+_OPTION = re.compile(r"option name (.+?) type (\w+)(?:.* min (-?\d{1,18}) max (-?\d{1,18}))?")
 
 chess.engine.LOGGER.addHandler(logging.NullHandler())  # or it warns of each line that it does not expect
 
@@ -60,7 +62,12 @@ class Conversation(chess.engine.UciProtocol):
             await super().initialize()
         except chess.engine.EngineTerminatedError:
             raise
-        except chess.engine.EngineError:
+        except chess.engine.EngineError:  # python-chess has stopped listening
+            while (line := " ".join((await self.read_line()).split())) != "uciok":
+                if declared := _OPTION.match(line):
+                    name, kind, *limits = declared.groups()
+                    least, most = (int(limit) if limit else None for limit in limits)
+                    self.options.setdefault(name, chess.engine.Option(name, kind, None, least, most, []))
             self.initialized = True
 
     async def read_line(self) -> str:
@@ -83,6 +90,13 @@ class Conversation(chess.engine.UciProtocol):
     def send_line(self, line: str) -> None:
         self.last_sent = time.monotonic()
         super().send_line(line)
+
+    def _line_received(self, line: str) -> None:
+        """python-chess takes a `bestmove` only in coordinates, and some engines write Nf3."""
+        if line.lstrip().startswith("bestmove"):
+            with suppress(ValueError, IndexError):
+                line = f"bestmove {self.board.parse_san(line.split()[1].rstrip('!?'))}"
+        super()._line_received(line)
 
     def line_received(self, line: str) -> None:
         self.unread.append(line.strip())

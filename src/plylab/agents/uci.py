@@ -16,6 +16,7 @@ from plylab.games.chess.game import Chess
 from plylab.games.chess.python_chess import push_history, to_board
 from plylab.games.protocol import Game, Move
 from plylab.search.result import SearchResult
+from plylab.search.score import WON
 
 GRACE_SECONDS = 60
 """For starting up, and on top of a time budget."""
@@ -69,7 +70,7 @@ class UciAgent(Agent[Board]):
         line = self._our_line(history[-1], expected if expected[:1] == [played.move] else [played.move])
         return SearchResult(
             move=line[0],
-            value=(score and score.relative.score()) or 0,
+            value=_value(score.relative) if score else 0,
             mate_in=score.relative.mate() if score else None,
             depth=info.get("depth", 0),
             nodes=info.get("nodes", 0),
@@ -104,3 +105,11 @@ class UciAgent(Agent[Board]):
             moves.append(self._game.parse_move(position, move.uci()))
             position = self._game.play(position, moves[-1])
         return tuple(moves)
+
+
+def _value(score: chess.engine.Score) -> int:
+    """On the scale of our own searches, which count a mate's plies."""
+    moves = score.mate()
+    if moves is None:
+        return score.score() or 0
+    return WON - (2 * moves - 1) if moves > 0 else -(WON + 2 * moves)
