@@ -178,12 +178,41 @@ def test_special_moves():
         (f"{START} bm --;", "not a legal move"),
         ("4k3/8/8/8/8/8/4K3/R6R w - - bm Rd1;", "more than one move"),
         (f"{START} dm soon;", "dm takes a number"),
+        (f"{START} dm;", "dm takes a number"),
+        (f"{START} bm #2; dm 3;", "different lengths"),
+        (f"{START} bm 3;", "not a legal move"),
         ("R5k1/5ppp/8/8/8/8/8/4K3 b - - dm 1;", "already over"),
     ],
 )
 def test_bad_puzzles(line, message):
     with pytest.raises(InputError, match=message):
         read_puzzle(GAME, line)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "bm #1;",
+        "BM  #+1",
+        "bm M1;",
+        "bm +M1;",
+        "dm #1;",
+        "bm Ra8#; bm #1; dm 1;",
+        "bm #1; ep; 00:00 @ C1/R0; # 2",
+    ],
+)
+def test_a_mate_as_mate_suites_write_it(suite, asked):
+    lines = [f"{BACK_RANK} {asked}", f"{BACK_RANK} {asked.replace('1', '2')}"]
+    result = check_suite("chess", suite(*lines), agent="engine:3")
+    assert (result.passed, [problem.message for problem in result.failures]) == (
+        1,
+        ["saw mate in 1, not mate in 2"],
+    )
+
+
+@pytest.mark.parametrize("asked", ["bm #-1;", "bm -M1;", "bm M-1;", "dm -1;"])
+def test_a_negative_distance_is_a_mate_against_the_mover(suite, asked):
+    assert check_suite("chess", suite(f"k7/8/1K6/8/8/8/8/7R b - - {asked}"), agent="engine:3").passed == 1
 
 
 def test_an_agent_is_scored(suite):

@@ -17,6 +17,9 @@ from plylab.interop.epd import read_record
 from plylab.interop.suite import Line, SuiteResult, Verdict, run_suite
 from plylab.seeds import derive_seed
 
+_DISTANCE = re.compile(r"(?:[#m]?[-+]?|[-+][#m])[1-9][0-9]{0,2}", re.IGNORECASE)
+"""Of a mate: `3`, `#3` or `M3`, and with a minus before or after the mark if the mover is mated."""
+
 
 @dataclass(frozen=True)
 class Puzzle:
@@ -37,14 +40,18 @@ def read_puzzle(game: Chess, text: str) -> Puzzle:
     position = game.parse(fen)
     if game.result([position]) is not None:
         raise InputError("the game is already over in this position")
-    listed = (dict.fromkeys(game.split_moves(operands.get(opcode, ""))) for opcode in ("bm", "am"))
+    bm, am, dm = (game.split_moves(operands.get(opcode, "")) for opcode in ("bm", "am", "dm"))
+    if "dm" in operands and not (dm and all(map(_DISTANCE.fullmatch, dm))):
+        raise InputError(f"dm takes a number of moves, not {operands['dm']!r}")
+    dm += [word for word in bm if _DISTANCE.fullmatch(word) and word.strip("+-0123456789")]
+    mates = {int(word.strip("#mM+-")) * (-1 if "-" in word else 1) for word in dm}
+    if len(mates) > 1:
+        raise InputError(f"the mate is given different lengths: {' and '.join(dm)}")
+    listed = (dict.fromkeys(word for word in bm if word not in dm), dict.fromkeys(am))
     best, avoid = (tuple(game.parse_move(position, name) for name in names) for names in listed)
-    mate = operands.get("dm")
-    if mate is not None and not re.fullmatch(r"[-+]?[1-9][0-9]{0,2}", mate):
-        raise InputError(f"dm takes a number of moves, not {mate!r}")
-    if not (best or avoid or mate):
+    if not (best or avoid or mates):
         raise InputError("no bm, am or dm follows the position")
-    return Puzzle(position, operands.get("id", ""), best, avoid, int(mate) if mate else None)
+    return Puzzle(position, operands.get("id", ""), best, avoid, min(mates, default=None))
 
 
 def _judge(game: Chess, agent: Agent, seed: int, puzzle: Puzzle) -> Verdict:

@@ -15,8 +15,11 @@ from plylab.text import read_text
 Case = TypeVar("Case")
 MAX_LINE_LENGTH = 10_000
 _MESSAGE_LENGTH = 300
-# A comment starts a line or follows a space, so the # of `bm Qh4#` starts none. Quotes shield both marks.
-_QUOTED_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*"?)|(?:^|(?<=[\s;]))(?:#|//).*')
+# A comment starts a line or follows a space, so the # of `bm Qh4#` starts none. Quotes shield both marks,
+# and the # of `bm #3` is a mate's.
+_QUOTED_OR_COMMENT = re.compile(
+    r'("(?:\\.|[^"\\])*"?|\b[bd]m\s+#[-+]?[0-9])|(?:^|(?<=[\s;]))(?:#|//).*', re.IGNORECASE
+)
 
 
 class Line(NamedTuple):
