@@ -19,9 +19,9 @@ COMMAND = [sys.executable, "-m", "plylab", "uci"]
 PATIENCE = 600  # the first search may have to compile
 
 
-def replies(*commands):
+def replies(*commands, agent="engine"):
     out = io.StringIO()
-    serve_uci(commands, out)
+    serve_uci(commands, out, agent=agent)
     return out.getvalue().splitlines()
 
 
@@ -38,8 +38,9 @@ def test_uciok_needs_no_compiled_code(tmp_path, monkeypatch):
     code = "import sys; from plylab.interop.uci import serve_uci; serve_uci(['uci'], sys.stdout); "
     code += "print('numba' in sys.modules)"
     with closing(EngineProcess(shlex.join([sys.executable, "-c", code]))) as process:
-        assert "hash" in process.greet(PATIENCE)
-        assert next(process.lines("the answer", PATIENCE)) == "False"
+        while process.wait(process.uci.read_line(), "`uciok`", PATIENCE) != "uciok":
+            pass
+        assert process.wait(process.uci.read_line(), "the answer", PATIENCE) == "False"
     assert not any(tmp_path.iterdir())
 
 
@@ -179,11 +180,29 @@ def test_bad_commands_are_explained_and_survived(command, message):
     assert lines[-1].split()[1] in {move.uci() for move in chess.Board().legal_moves}
 
 
+def test_the_null_move():
+    said = replies("position startpos moves e2e4 0000", "d", "go depth 2")
+    assert "Fen: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 2" in said
+    assert said[-1].split()[1][1] in "124"
+    assert "not legal in check" in replies("position startpos moves e2e4 f7f6 d1h5 0000")[0]
+
+
+@pytest.mark.parametrize(
+    "limits",
+    ["wtime 1000.5 btime 1000.5 winc 0.0", "movetime 1e1", "wtime -5.5", f"depth 2 nodes {2**64}", "mate 0"],
+)
+def test_numbers_as_scripts_write_them(limits):
+    said = replies(f"go {limits}")
+    assert said[-1].split()[1] in {move.uci() for move in chess.Board().legal_moves}
+    assert not any("error" in line for line in said)
+
+
 def test_no_move_is_given_for_a_refused_position():
     assert replies("position startpos moves e2e5", "go depth 1")[-1] == "bestmove (none)"
 
 
-WORDS = "position startpos fen moves e2e4 go depth nodes wtime movestogo ponder setoption name value -1 0 2 é"
+WORDS = "position startpos fen moves e2e4 0000 go depth nodes mate wtime movestogo ponder searchmoves "
+WORDS += "setoption name value -1 0 2 2.5 é"
 
 
 @given(st.lists(st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join), max_size=6))

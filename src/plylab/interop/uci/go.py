@@ -5,11 +5,15 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import takewhile
 
 from plylab.agents.spec import MAX_NODES, MAX_SECONDS, Budget
 
 MAX_DEPTH = 100
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft")
+_KEYWORDS = (*_NUMBERS, "searchmoves", "ponder", "infinite")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]*)?(e[-+]?[0-9]{1,2})?")
 _MOVES_LEFT = 25
 """How many more moves the clock must last, unless `movestogo` says fewer."""
 _OVERRUN = 2.5
@@ -18,8 +22,6 @@ _LAST_START = 0.6
 """No depth begins after this part of the share, since it takes about as long as all before it."""
 _MOST_OF_CLOCK = 0.7
 _LEAST_SECONDS = 0.001
-_MATE_MARGIN = 6
-"""Plies added to a search for mate, whose quiet moves the engine reduces."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Plan:
     budget: Budget
     last_start: float = MAX_SECONDS
     """The seconds after which no further depth is begun."""
+    mate: int | None = None
+    """Within how many moves a mate is wanted."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,15 @@ class Go:
     may_answer: threading.Event = field(default_factory=threading.Event)
     """`go infinite` and `go ponder` keep their move back until they are told."""
 
+    def after(self, name: str) -> list[str]:
+        """The words between this keyword and the next."""
+        rest = self.words[self.words.index(name) + 1 :] if name in self.words else []
+        return list(takewhile(lambda word: word not in _KEYWORDS, rest))
+
     def number(self, name: str) -> int | None:
-        after = self.words[self.words.index(name) + 1 :] if name in self.words else []
-        return int(after[0]) if after and re.fullmatch(r"[-+]?[0-9]{1,18}", after[0]) else None
+        """Scripts that keep their clocks in floating point send fractions, which are dropped."""
+        after = self.after(name)
+        return int(Decimal(after[0])) if after and _NUMBER.fullmatch(after[0]) else None
 
     def malformed(self) -> list[str]:
         return [name for name in _NUMBERS if name in self.words and self.number(name) is None]
@@ -51,8 +61,6 @@ class Go:
     def plan(self, white: bool, overhead: float) -> Plan:
         """`overhead` is the seconds that each move loses on its way to the clock."""
         depth, nodes, mate, movetime = map(self.number, ("depth", "nodes", "mate", "movetime"))
-        if depth is None and mate is not None:
-            depth = 2 * mate - 1 + _MATE_MARGIN
         seconds = MAX_SECONDS if movetime is None else movetime / 1000
         last_start: float = MAX_SECONDS
         clock = self.number("wtime" if white else "btime")
@@ -70,4 +78,6 @@ class Go:
             nodes=None if nodes is None else min(max(nodes, 1), MAX_NODES),
             seconds=min(max(seconds, _LEAST_SECONDS), MAX_SECONDS),
         )
-        return Plan(budget, last_start)
+        if mate is not None:
+            mate = min(max(mate, 1), ((budget.depth or MAX_DEPTH) + 1) // 2)
+        return Plan(budget, last_start, mate)

@@ -9,6 +9,7 @@ from plylab.limits import parse_within
 from plylab.text import parse_switch
 
 _MAX_OVERHEAD_MS = 5000
+_MAX_LINES = 256
 
 
 @dataclass
@@ -16,11 +17,13 @@ class Options:
     hash_mb: int = 32
     overhead_ms: int = 20
     chess960: bool = False
+    lines: int = 1
 
     def declarations(self) -> list[str]:
         return [
             f"option name Hash type spin default {self.hash_mb} min 1 max {MAX_HASH_MB}",
             f"option name Move Overhead type spin default {self.overhead_ms} min 0 max {_MAX_OVERHEAD_MS}",
+            f"option name MultiPV type spin default {self.lines} min 1 max {_MAX_LINES}",
             "option name UCI_Chess960 type check default false",
         ]
 
@@ -29,12 +32,14 @@ class Options:
         if not setting:
             raise InputError("write setoption name NAME value VALUE")
         name, value = (
-            choose("option", setting[1], ("hash", "move overhead", "uci_chess960")),
+            choose("option", setting[1], ("hash", "move overhead", "multipv", "uci_chess960")),
             setting[2] or "",
         )
         if name == "hash":
             self.hash_mb = parse_within(name, value, 1, MAX_HASH_MB)
         elif name == "move overhead":
             self.overhead_ms = parse_within(name, value, 0, _MAX_OVERHEAD_MS)
+        elif name == "multipv":
+            self.lines = parse_within(name, value, 1, _MAX_LINES)
         else:
             self.chess960 = parse_switch(value)

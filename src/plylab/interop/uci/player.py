@@ -1,20 +1,22 @@
 """The chess side of the UCI engine: it keeps the position, searches it and counts its moves."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from plylab.agents.searcher import Searcher
-from plylab.agents.spec import AgentSpec, Budget
+from plylab.agents.spec import AgentSpec
 from plylab.arena.loop import name_line
 from plylab.errors import InputError
 from plylab.games.chess.board import Board
 from plylab.games.chess.game import Chess
+from plylab.games.protocol import Move, with_plain_ints
+from plylab.interop.uci.analyser import Analyser
 from plylab.interop.uci.go import Go
 from plylab.interop.uci.options import Options
+from plylab.interop.uci.thinking import Thinking
 from plylab.perft.exact import exact_perft
-from plylab.search.result import SearchResult
+
+_NULL_MOVE = "0000"
 
 
 class _StoppedError(Exception):
@@ -24,7 +26,7 @@ class _StoppedError(Exception):
 class Player:
     def __init__(self, spec: AgentSpec, options: Options, seed: int, say: Callable[[str], None]) -> None:
         self._spec, self._options, self._seed, self._say = spec, options, seed, say
-        self._searcher: Searcher | None = None
+        self._searcher: Analyser | None = None
         self._history: list[Board] = [Chess.start]
         self._moves: list[str] = []
 
@@ -32,15 +34,12 @@ class Player:
     def _game(self) -> Chess:
         return Chess(self._options.chess960)
 
-    def prepare(self) -> Searcher:
+    def prepare(self) -> Analyser:
         """Make the table, and load or compile the search, so that no move's time pays for that."""
         hash_mb = self._options.hash_mb
         if self._searcher is None or self._searcher.spec.options["hash"] != hash_mb:
             self._searcher = None  # frees the old table first
-            searcher = Searcher(Chess(), replace(self._spec, options={**self._spec.options, "hash": hash_mb}))
-            searcher.search([Chess.start], budget=Budget(depth=1))
-            searcher.new_game()
-            self._searcher = searcher
+            self._searcher = Analyser(replace(self._spec, options={**self._spec.options, "hash": hash_mb}))
         return self._searcher
 
     def new_game(self) -> None:
@@ -63,8 +62,9 @@ class Player:
         # The whole game is sent again for each move. Replaying it would take time off the clock.
         if history[:1] != [start] or moves[: len(self._moves)] != self._moves:
             history, self._moves = [start], []
-        self._history = history[:-1] + self._game.line(history[-1], moves[len(self._moves) :])
-        self._moves = moves
+        for move in moves[len(self._moves) :]:
+            history.append(self._after(history[-1], move))
+        self._history, self._moves = history, moves
 
     def show(self) -> None:
         position = self._position()
@@ -89,39 +89,30 @@ class Player:
         if not self._game.legal_moves(position):
             self._say(f"info depth 0 score {'mate' if position.in_check() else 'cp'} 0")
             return []
+        if not (moves := self._moves_to_search(position, go.after("searchmoves"))):
+            return []
         searcher = self.prepare()
         plan = go.plan(not position.black_to_move(), self._options.overhead_ms / 1000)
-        started = time.monotonic()
-        reported = None
+        thinking = Thinking(searcher, self._game, self._history, moves, self._options.lines, go, self._say)
+        return name_line(self._game, position, thinking.run(plan, self._seed).principal_variation)
 
-        def report(result: SearchResult) -> None:
-            nonlocal reported
-            reported, seconds = result.nodes, time.monotonic() - started
-            self._say(self._info(position, result, seconds))
-            if seconds > plan.last_start:
-                searcher.stop()
+    def _after(self, position: Board, move: str) -> Board:
+        if move != _NULL_MOVE:
+            return self._game.play(position, self._game.parse_move(position, move))
+        if position.in_check():
+            raise InputError(f"the null move {_NULL_MOVE} is not legal in check")
+        return with_plain_ints(position.pass_turn())
 
-        searcher.resume()  # a `stop` meant for an earlier search may have come late
-        if go.stopped.is_set():
-            searcher.stop()
-        result = searcher.search(
-            self._history, self._seed, budget=plan.budget, on_iteration=report, wall_clock=True
-        )
-        if result.nodes != reported:
-            report(result)
-        return name_line(self._game, position, result.principal_variation)
+    def _moves_to_search(self, position: Board, names: Sequence[str]) -> list[Move]:
+        moves = []
+        for name in names:
+            try:
+                moves.append(self._game.parse_move(position, name))
+            except InputError:
+                self._say(f"info string searchmoves: {name!a} is not a legal move")
+        return list(dict.fromkeys(moves)) if names else self._game.legal_moves(position)
 
     def _position(self) -> Board:
         if not self._history:
             raise InputError("there is no position, since the last one was refused")
         return self._history[-1]
-
-    def _info(self, position: Board, result: SearchResult, seconds: float) -> str:
-        score = f"cp {round(result.value)}" if result.mate_in is None else f"mate {result.mate_in}"
-        effort = (
-            f"nodes {result.nodes} nps {round(result.nodes / max(seconds, 1e-3))} time {seconds * 1000:.0f}"
-        )
-        variation = " ".join(name_line(self._game, position, result.principal_variation))
-        if not result.depth:  # nothing was searched to the end, so there is no score
-            return f"info depth 0 {effort} pv {variation}"
-        return f"info depth {result.depth} score {score} {effort} pv {variation}"

@@ -111,8 +111,6 @@ class _Server:
             if (depth := go.number("perft")) is not None:
                 self._loaded().perft(go, depth)
                 return
-            if "searchmoves" in go.words:
-                self._say("info string searchmoves is not supported: all moves are searched")
             line = self._loaded().search(go)
         except Exception as error:  # whatever went wrong, the other side is waiting for a move
             self._complain(error)

@@ -17,6 +17,7 @@ from plylab.games.chess.board import Board
 from plylab.games.chess.game import Chess
 from plylab.games.chess.python_chess import write_moves
 from plylab.games.protocol import Move
+from plylab.interop.uci.analyser import Analyser
 from plylab.intervals import geometric_mean
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.search.result import SearchResult
@@ -145,3 +146,4 @@ def summarize(tables: Tables) -> Tables:
 def warm() -> None:
     for agent in ("engine:2", "pvs:2"):
         _search(agent, [_GAME.start], 0)
+    Analyser(parse_agent("engine,hash=1"))  # for `plylab uci`
