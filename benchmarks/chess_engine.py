@@ -90,8 +90,8 @@ def match_against_stockfish(options: Options) -> Iterator[Line]:
         closing(make_agent(game, f"uci:100ms,cmd={stockfish()},elo=2300")) as theirs,
     ):
         for seed, opening in enumerate(islice(cycle(openings), GAMES // 2)):
-            results.append(_play(game, (ours, theirs), opening.history(game), seed))
-            results.append(-_play(game, (theirs, ours), opening.history(game), seed))
+            results.append(_play(game, (ours, theirs), opening.retraced(game)[0], seed))
+            results.append(-_play(game, (theirs, ours), opening.retraced(game)[0], seed))
             print(f"after {len(results)} games: {_score_line(results)}", file=sys.stderr, flush=True)
     detail = f"{_score_line(results)}; a game ends once both sides see a lead of {_DECIDED // 100} pawns"
     score = 50 + 50 * mean(results)

@@ -3,6 +3,7 @@ from .arena.match import play_match as play_match
 from .arena.play import play_game as play_game
 from .arena.ratings import joint_ratings as joint_ratings
 from .arena.solving import solve as solve
+from .arena.tournament import play_tournament as play_tournament
 from .errors import IllegalError as IllegalError
 from .errors import InputError as InputError
 from .errors import PlylabError as PlylabError

@@ -7,15 +7,15 @@ from plylab import cgroups
 from plylab.errors import InputError
 
 
-def available_bytes() -> int:
-    """What this process can still take of the machine, of its control groups, and under `ulimit`."""
+def available_bytes(processes: int = 1) -> int:
+    """What so many processes can still take of the machine, of their control groups, and under `ulimit`."""
     import psutil  # most commands never ask
 
     used = psutil.Process().memory_info()
     free = [psutil.virtual_memory().available, *cgroups.free_bytes()]
     for kind, taken in ((resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, getattr(used, "data", 0))):
         if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
-            free.append(limit - taken)
+            free.append(processes * (limit - taken))
     return max(0, min(free))
 
 

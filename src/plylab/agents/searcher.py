@@ -143,10 +143,7 @@ class Searcher(Agent):
         )
 
     def _make_table(self) -> None:
-        """A short search cannot fill a large table, and would miss the processor's cache on every probe."""
-        default, seconds = self.algorithm.default_hash_mb, self.spec.budget.seconds
-        useful = default if self.game.has_dice or not seconds else min(default, _HASH_MB_PER_SECOND * seconds)
-        size = round(self.spec.options.get("hash", useful) * _MEGABYTE) * self.algorithm.has_table
+        size = _table_bytes(self.game, self.spec, self.algorithm)
         require_memory(size, "a hash table of this size")
         entry_bytes = self.algorithm.entry_bytes(self.game)
         self._has_table, slots = size > 0, max(2, size // entry_bytes)
@@ -259,6 +256,19 @@ class Searcher(Agent):
             cpu_seconds=int(self._fields["elapsed"]) / 1e9,
             **{name: int(self._fields[name]) for name in COUNTERS},
         )
+
+
+def table_bytes(game: Game, spec: AgentSpec) -> int:
+    """The size of the hash table that this agent would make."""
+    kind = kind_for(game, spec)
+    return _table_bytes(game, spec, resolve_name(kind.source)) if kind.searches else 0
+
+
+def _table_bytes(game: Game, spec: AgentSpec, algorithm: Algorithm) -> int:
+    """A short search cannot fill a large table, and would miss the processor's cache on every probe."""
+    default, seconds = algorithm.default_hash_mb, spec.budget.seconds
+    useful = default if game.has_dice or not seconds else min(default, _HASH_MB_PER_SECOND * seconds)
+    return round(spec.options.get("hash", useful) * _MEGABYTE) * algorithm.has_table
 
 
 def mate_in(game: Game, position: Position, value: int, line: Iterable[Move]) -> int | None:

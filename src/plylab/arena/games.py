@@ -10,12 +10,14 @@ from plylab.agents.base import Agent, make_agent
 from plylab.agents.searcher import Searcher
 from plylab.agents.spec import AgentSpec
 from plylab.arena.compiled import CompiledLoop, can_play_compiled
+from plylab.arena.entrant import ForfeitError
 from plylab.arena.loop import Step, Transcript, play_out, player_after
 from plylab.arena.openings import Opening
 from plylab.arena.records import GameRecord
 from plylab.arena.tally import Effort
-from plylab.games.protocol import DRAW, Game, Position
+from plylab.games.protocol import DRAW, LOSS, Game, Position
 
+AgentMaker: TypeAlias = Callable[[Game, AgentSpec], Agent]
 _Loop: TypeAlias = Callable[[int, list[Position], int, int], Transcript]
 
 
@@ -30,7 +32,6 @@ class Fixture:
 
 @dataclass(frozen=True)
 class Played:
-    opening: Opening
     record: GameRecord
     result: int
     """For the match's first agent."""
@@ -38,10 +39,12 @@ class Played:
 
 
 @contextmanager
-def seated(game: Game, specs: Sequence[AgentSpec]) -> Iterator[Callable[[Fixture], Played]]:
+def seated(
+    game: Game, specs: Sequence[AgentSpec], make: AgentMaker = make_agent
+) -> Iterator[Callable[[Fixture], Played]]:
     """Seats both agents, for as many games as one process plays."""
     with ExitStack() as stack:
-        agents = [stack.enter_context(closing(make_agent(game, spec))) for spec in specs]
+        agents = [stack.enter_context(closing(make(game, spec))) for spec in specs]
         loop: _Loop = partial(_play_in_python, game, agents)
         if can_play_compiled(game, agents):
             loop = CompiledLoop(game, cast(list[Searcher], agents)).play_out
@@ -53,14 +56,17 @@ def _play_in_python(
     game: Game, agents: Sequence[Agent], mover: int, history: list[Position], seed: int, dice_seed: int
 ) -> Transcript:
     done = Transcript(mover)
-    for step in play_out(game, [agents[mover], agents[1 - mover]], history, seed, dice_seed):
-        done.player = step.next_player ^ mover
-        if step.search:
-            done.efforts[step.player ^ mover].add(step.search)
-            done.moves.append(game.move_name(step.before, step.search.move))
-        elif step.roll is not None:
-            done.dice.append(step.roll)
-    done.outcome = game.result(history) or DRAW
+    try:
+        for step in play_out(game, [agents[mover], agents[1 - mover]], history, seed, dice_seed):
+            done.player = step.next_player ^ mover
+            if step.search:
+                done.efforts[step.player ^ mover].add(step.search)
+                done.moves.append(game.move_name(step.before, step.search.move))
+            elif step.roll is not None:
+                done.dice.append(step.roll)
+        done.outcome = game.result(history) or DRAW
+    except ForfeitError as cause:
+        done.outcome, done.forfeit = LOSS, str(cause)
     return done
 
 
@@ -85,5 +91,6 @@ def _play(
         opening_plies=len(opening.moves),
         dice=(*opening.dice, *done.dice),
         result=-result if starter else result,
+        forfeit=done.forfeit,
     )
-    return Played(opening, record, result, (done.efforts[0], done.efforts[1]))
+    return Played(record, result, (done.efforts[0], done.efforts[1]))

@@ -40,6 +40,8 @@ class Transcript:
     """The agent that is to move, or would be."""
     outcome: int = DRAW
     """For that agent."""
+    forfeit: str = ""
+    """What it did wrong, if that ended the game."""
     moves: list[str] = field(default_factory=list)
     dice: list[int] = field(default_factory=list)
     efforts: list[Effort] = field(default_factory=lambda: [Effort(), Effort()])

@@ -1,8 +1,10 @@
 """Where the games of a match begin. Without varied openings, two deterministic agents replay one game."""
 
+import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 from plylab.agents.base import make_agent
@@ -12,6 +14,8 @@ from plylab.games.hooks import moves_again
 from plylab.games.protocol import Game, P, Position, fits_compiled_code
 from plylab.seeds import derive_seed
 
+_log = logging.getLogger(__name__)
+_CHECKED_AHEAD = 200
 _USUAL_PLIES = 4
 _MOST_PLIES = 12
 _MISSES_BEFORE_LONGER_LINES = 50
@@ -31,11 +35,37 @@ class Opening:
         return [start, *(step.after for step in steps)], steps
 
 
+class Book(NamedTuple):
+    """Distinct positions, which are read only when a game needs them."""
+
+    size: int
+    position: Callable[[int], str]
+
+
 class _Line(NamedTuple):
     moves: tuple[str, ...]
     history: list[Position]
     player: int
     """Who is to move at its end: 0 for the side that began."""
+
+
+def endless_openings(
+    game: Game,
+    position: str | None,
+    moves: str | None,
+    listed: Sequence[str] | Book | None,
+    games: int,
+    seed: int,
+) -> Iterator[Opening]:
+    """The openings that `play_match` documents, over and over."""
+    if isinstance(listed, str):
+        raise InputError("openings must be a list of positions, not one string")
+    if listed and (position is not None or moves):
+        raise InputError("give either a list of openings or a position and moves, not both")
+    if listed:
+        return cycle(listed_openings(game, listed, games, seed))
+    given = given_opening(game, position, moves)
+    return cycle(random_openings(game, seed) if listed is None and given == Opening() else [given])
 
 
 def given_opening(game: Game, position: str | None, moves: str | None = None) -> Opening:
@@ -66,17 +96,33 @@ def _sequels(game: Game, position: Position) -> list[Position]:
     return [*(rolled for rolled, _ in game.rolls(position)), position]
 
 
-def listed_openings(game: Game, positions: Sequence[str], count: int, seed: int) -> list[Opening]:
-    """Up to `count` of these positions, in a seeded order."""
-    shuffled = list(dict.fromkeys(positions))
-    random.Random(derive_seed(seed, "openings")).shuffle(shuffled)
-    openings = []
-    for position in shuffled[:count]:
+def listed_openings(game: Game, positions: Sequence[str] | Book, count: int, seed: int) -> Iterable[Opening]:
+    """Up to `count` of these positions, in a seeded order.
+
+    A bad one among the first is refused now. One that comes up later is skipped, to save the match.
+    """
+    if not isinstance(positions, Book):
+        distinct = list(dict.fromkeys(positions))
+        positions = Book(len(distinct), distinct.__getitem__)
+    order = list(range(positions.size))
+    random.Random(derive_seed(seed, "openings")).shuffle(order)
+
+    def read(index: int) -> Opening:
+        position = positions.position(index)
         try:
-            openings.append(given_opening(game, position))
+            return given_opening(game, position)
         except InputError as error:
             raise InputError(f"opening {position!r}: {error}") from None
-    return openings
+
+    def later() -> Iterator[Opening]:
+        for index in upcoming:
+            try:
+                yield read(index)
+            except InputError as error:
+                _log.warning(f"warning: skipped {error}")
+
+    upcoming = islice(order, count)
+    return chain(list(map(read, islice(upcoming, _CHECKED_AHEAD))), later())
 
 
 def random_openings(game: Game, seed: int) -> Iterator[Opening]:

@@ -4,19 +4,21 @@ import csv
 import io
 import shlex
 from codecs import BOM_UTF8
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from plylab.errors import InputError, PlylabError
+from plylab.files import write_atomically
 from plylab.games.protocol import DRAW, LOSS, WIN
-from plylab.text import parse_count, read_text
+from plylab.text import cell_text, csv_line, parse_count, read_text
 
 FORMAT_VERSION = 1
 _WINNERS = {WIN: "first", DRAW: "draw", LOSS: "second"}
+_COLUMNS = ("format", "game", "first", "second", "winner", "position", "opening_plies", "moves", "dice")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,12 @@ class GameRecord:
     """Each throw, as an index into `Game.rolls`."""
     result: int
     """`WIN`, `DRAW` or `LOSS` for `first`."""
+    forfeit: str = ""
+    """What the loser did wrong at its move, if the rules did not end the game."""
+
+    @property
+    def loser(self) -> str:
+        return self.second if self.result == WIN else self.first if self.result == LOSS else ""
 
     def as_row(self) -> dict[str, Any]:
         return {
@@ -48,7 +56,7 @@ class GameRecord:
             "opening_plies": self.opening_plies,
             "moves": shlex.join(self.moves),
             "dice": " ".join(map(str, self.dice)),
-        }
+        } | ({"forfeit": self.forfeit} if self.forfeit else {})
 
 
 def check_replaceable(path: Path) -> None:
@@ -59,23 +67,71 @@ def check_replaceable(path: Path) -> None:
                 raise InputError(f"{path} exists and is not a file that a match saved. Choose another name")
 
 
-def save_game(path: Path, record: GameRecord, *, append: bool) -> None:
-    """Games are written one by one, so a match that is broken off keeps those it finished."""
-    row = record.as_row()
+@contextmanager
+def appending(path: Path, head: str = "", mode: str = "w") -> Iterator[Callable[[str], None]]:
+    """Writes each game as it ends, so a match that is broken off keeps those it finished.
+
+    The file is left alone until the first, which follows `head`.
+    """
+    file: TextIO | None = None
+
+    def write(text: str) -> None:
+        nonlocal file
+        try:
+            if not file:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                file, text = path.open(mode, encoding="utf-8", errors="replace", newline=""), head + text
+            file.write(text)
+            file.flush()
+        except OSError as error:
+            raise PlylabError(f"cannot save the games in {path}: {error.strerror}") from None
+
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a" if append else "w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, list(row), lineterminator="\n")
-            if not append:
-                writer.writeheader()
-            writer.writerow(row)
-    except OSError as error:
-        raise PlylabError(f"cannot save the games in {path}: {error.strerror}") from None
+        yield write
+    finally:
+        if file:
+            with suppress(OSError):  # all was flushed, or else the failure has been reported
+                file.close()
+
+
+@contextmanager
+def saving(
+    path: str | Path | None, earlier: Sequence[GameRecord], *, forfeits: bool
+) -> Iterator[Callable[[GameRecord], None]]:
+    """Yields a function that saves a game after the `earlier` ones."""
+    if path is None:
+        yield lambda _record: None
+        return
+    columns = (*_COLUMNS, "forfeit") if forfeits else _COLUMNS
+
+    def line(record: GameRecord) -> str:
+        row = record.as_row()
+        return csv_line(row.get(column, "") for column in columns)
+
+    if earlier:  # afresh, since a spreadsheet may have saved them in another form
+        write_atomically(Path(path).resolve(), "".join([csv_line(columns), *map(line, earlier)]))
+    with appending(Path(path), mode="a") if earlier else appending(Path(path), csv_line(columns)) as write:
+        yield lambda record: write(line(record))
+
+
+def finished_games(path: Path) -> list[GameRecord]:
+    """The games of a run that was broken off, which may be none. A line that was cut short is left out."""
+    text = read_text(path)
+    if "\n" not in text.strip():
+        check_replaceable(path)
+        return []
+    return _parse_games(path, text[: text.rfind("\n") + 1])
 
 
 def read_games(path: str | Path) -> list[GameRecord]:
-    """The games that `plylab match` or the pipeline saved in this file."""
-    filled = (line for line in io.StringIO(read_text(path)) if line.strip(" \t\n,;"))
+    """The games that a match, a tournament or the pipeline saved in this file."""
+    if records := _parse_games(path, read_text(path)):
+        return records
+    raise InputError(f"{path} holds no games")
+
+
+def _parse_games(path: str | Path, text: str) -> list[GameRecord]:
+    filled = (line for line in io.StringIO(text) if line.strip(" \t\n,;"))
     lines = list(dropwhile(lambda line: "winner" not in line.lower(), filled))  # a title, or comments
     if not lines:
         raise InputError(f"{path} is not a file of saved games: it has no column 'winner'")
@@ -90,8 +146,6 @@ def read_games(path: str | Path) -> list[GameRecord]:
             raise InputError(f"{path} is not a file of saved games: game {number} has no {column}") from None
         except ValueError as error:
             raise InputError(f"{path}, game {number}: {error}") from None
-    if not records:
-        raise InputError(f"{path} holds no games")
     return records
 
 
@@ -101,17 +155,26 @@ def _from_row(row: Mapping[str, str]) -> GameRecord:
     results = {name: result for result, name in _WINNERS.items()}
     if row["winner"].lower() not in results:
         raise ValueError(f"the winner must be first, second or draw, not {row['winner']!r}")
-    moves = row["moves"]
     return GameRecord(
-        game=row["game"],
-        first=row["first"],
-        second=row["second"],
-        position=row["position"] or None,
-        moves=tuple(shlex.split(moves) if "'" in moves else moves.split()),  # shlex is 100 times slower
+        game=cell_text(row["game"]),
+        first=cell_text(row["first"]),
+        second=cell_text(row["second"]),
+        position=cell_text(row["position"]) or None,
+        moves=_split_moves(row["moves"]),
         opening_plies=_count(row, "opening_plies"),
         dice=tuple(map(int, row.get("dice", "").split())),
         result=results[row["winner"].lower()],
+        forfeit=cell_text(row.get("forfeit", "")),
     )
+
+
+def _split_moves(cell: str) -> tuple[str, ...]:
+    if "'" not in cell:
+        return tuple(cell.split())  # shlex is 100 times slower
+    try:
+        return tuple(shlex.split(cell_text(cell)))
+    except ValueError:  # the apostrophe opens a quote, in a file from before cells were guarded
+        return tuple(shlex.split(cell))
 
 
 def _count(row: Mapping[str, str], column: str) -> int:

@@ -1,6 +1,6 @@
 """Running totals of a match: what the agents scored, and what their searches cost."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 from plylab.arena.records import GameRecord
@@ -68,6 +68,8 @@ class Tally:
         """`WIN`, `DRAW` or `LOSS` for the match's first agent."""
         self.pairs = [0] * 5
         """Pairs in which that agent scored 0, 1/2, 1, 3/2 and 2 points."""
+        self.repeats = 0
+        """How many of the latest pairs running were repeats of earlier ones."""
         self._distinct_pairs: set[Hashable] = set()
 
     def add(self, record: GameRecord, result: int) -> None:
@@ -75,7 +77,9 @@ class Tally:
         self.results.append(result)
         if len(self.records) % 2 == 0:
             self.pairs[sum(self.results[-2:]) + 2] += 1
-            self._distinct_pairs.add(tuple(map(_course, self.records[-2:])))
+            pair = tuple(map(_course, self.records[-2:]))
+            self.repeats = self.repeats + 1 if pair in self._distinct_pairs else 0
+            self._distinct_pairs.add(pair)
 
     def distinct_games(self) -> int:
         return len(set(map(_course, self.records)))
@@ -91,6 +95,18 @@ class Tally:
             counts[2 * self.results[-1] + 2] += 0.5
         share = len(self._distinct_pairs) / sum(self.pairs) if any(self.pairs) else 1
         return [count * share for count in counts]
+
+
+def tallies_of(records: Iterable[GameRecord], first: str | None = None) -> dict[tuple[str, str], Tally]:
+    """Saved games as matches between two different agents, `first` on the left if it is one of them."""
+    tallies: dict[tuple[str, str], Tally] = {}
+    for record in records:
+        names = (record.first, record.second)
+        turned = record.second == first or names[::-1] in tallies
+        if record.first != record.second:
+            tally = tallies.setdefault(names[::-1] if turned else names, Tally())
+            tally.add(record, -record.result if turned else record.result)
+    return tallies
 
 
 def _course(record: GameRecord) -> Hashable:

@@ -28,7 +28,7 @@ def in_order(
     workshop: Workshop[Task, Done], tasks: Iterable[Task], workers: int
 ) -> Generator[Done, None, None]:
     """The result of each task. Closing the generator ends the workers."""
-    if workers == 1:
+    if workers <= 1:
         with workshop() as work:
             yield from map(work, tasks)
         return

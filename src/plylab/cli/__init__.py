@@ -16,6 +16,7 @@ _COMMANDS = (
     "best",
     "play",
     "match",
+    "tournament",
     "replay",
     "perft",
     "estimate",

@@ -1,14 +1,20 @@
 import shlex
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
-from itertools import count
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from plylab.cli.arena import (
+    Files,
+    OpeningsOption,
+    PgnOption,
+    ResumeOption,
+    SaveOption,
+    ThreadsOption,
+    read_openings,
+    recording,
+)
 from plylab.cli.common import (
     GameArgument,
     JsonOption,
@@ -18,133 +24,83 @@ from plylab.cli.common import (
     progress_bar,
     show,
 )
-from plylab.errors import InputError, PlylabError
-from plylab.games.chess import is_chess
-from plylab.paths import obstacle_to
-from plylab.text import parse_count, read_text, slug
+from plylab.text import parse_count
 
 if TYPE_CHECKING:
     from plylab.arena.match import MatchResult
-    from plylab.games.protocol import Game
+    from plylab.arena.records import GameRecord
 
-MATCHES_FOLDER = Path("results", "matches")
+_PAIRS_FOR_A_SWEEP = 6
+"""The fewest that two equal agents would sweep in under one match in twenty."""
 
 
 def command(
     game: GameArgument,
     first: Annotated[str, typer.Argument(metavar="A", help="An agent: ordered:6, table:5ms, my_agent.py...")],
     second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],
-    games: Annotated[str, typer.Option("--games", "-g", metavar="N", help="How many games.")] = "100",
-    openings: Annotated[
+    games: Annotated[
         str | None,
-        typer.Option(
-            metavar="FILE|none",
-            help="Positions to start from, one a line (EPD or FEN for chess). The default is random lines.",
-        ),
+        typer.Option("--games", "-g", metavar="N", help="The default is 100, or as many as --sprt needs."),
     ] = None,
+    openings: OpeningsOption = None,
     sprt: Annotated[
         str | None,
         typer.Option(
             metavar="ELO0,ELO1[,ALPHA,BETA]", help="Stop once the games tell these two leads apart."
         ),
     ] = None,
-    threads: Annotated[int | None, typer.Option(help="Games at once. The default is one per core.")] = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help=f"The default is a new file in {MATCHES_FOLDER}.")
-    ] = None,
-    pgn: Annotated[Path | None, typer.Option(metavar="FILE", help="Write chess games as PGN too.")] = None,
+    threads: ThreadsOption = None,
+    save: SaveOption = None,
+    resume: ResumeOption = None,
+    pgn: PgnOption = None,
     position: PositionOption = None,
     moves: MovesOption = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
 ) -> None:
     """Play a match between two agents, and rate A against B."""
+    from plylab.agents.spec import parse_agent
     from plylab.arena.match import play_match
     from plylab.games.loader import load_game
 
-    rules = load_game(game)
-    if pgn:
-        _check_pgn(pgn, rules, {"--save": save, "--openings": openings})
-    with _file_for_games(save, f"{game} {first} vs {second}") as file, progress_bar("Playing") as progress:
+    rules, files = load_game(game), Files(save, resume, pgn, openings)
+    so_far = partial(_so_far, parse_agent(first).label, sprt)
+    with (
+        recording(rules, f"{game} {first} vs {second}", files, so_far) as (file, on_game),
+        progress_bar("Playing") as progress,
+    ):
         result = play_match(
             rules,
             first,
             second,
-            games=parse_count(games),
+            games=None if games is None else parse_count(games),
             seed=seed,
             position=position,
             moves=moves,
-            openings=_read_openings(rules, openings),
+            openings=read_openings(rules, openings),
             threads=threads,
             sprt=sprt,
             save=file,
+            resume=resume,
             progress=progress,
+            on_game=on_game,
         )
-    fields = asdict(replace(result, games=())) | {"games": len(result.games), "saved": str(file)}
-    show(as_json, fields, f"{_describe(result)}\n\nTo see a game: plylab replay {shlex.quote(str(file))} 1")
-    if pgn:
-        from plylab.interop.pgn import write_pgn
-
-        write_pgn(pgn, rules, result)
+    text = f"{describe(result)}\n\nTo see a game: plylab replay {shlex.quote(str(file))} 1"
+    show(as_json, fields(result) | {"saved": str(file)}, text)
 
 
-def _check_pgn(pgn: Path, game: "Game", other_files: dict[str, str | Path | None]) -> None:
-    """Before the match, since the file is written after it."""
-    if not is_chess(game.name):
-        raise InputError(f"PGN is for chess, not {game.name}. The games are saved in any case")
-    for option, other in other_files.items():
-        if other and pgn.resolve() == Path(other).resolve():
-            raise InputError(f"--pgn and {option} must name different files")
-    if obstacle := obstacle_to(pgn, folder=False):
-        raise InputError(f"--pgn cannot be written: {obstacle}")
+def _so_far(first: str, sprt: str | None, records: list["GameRecord"]) -> str:
+    from plylab.arena.match import rate_match
+
+    result = rate_match(records, first, sprt)
+    return describe(result) if result else ""
 
 
-def _read_openings(game: "Game", file: str | None) -> list[str] | None:
-    if file is None:
-        return None
-    if file.lower() == "none":
-        return []
-    if is_chess(game.name):
-        from plylab.interop.epd import read_openings
-
-        positions = read_openings(Path(file))
-    else:
-        lines = [line.partition("#")[0].strip() for line in read_text(file).splitlines()]
-        positions = [line for line in lines if line]
-    if not positions:
-        raise InputError(f"{file} holds no positions")
-    return positions
+def fields(result: "MatchResult") -> dict[str, object]:
+    return asdict(replace(result, games=())) | {"games": len(result.games)}
 
 
-@contextmanager
-def _file_for_games(chosen: Path | None, title: str) -> Iterator[Path]:
-    """`chosen`, or else a new file, reserved at once so that two matches never share one."""
-    if chosen:
-        yield chosen
-        return
-    try:
-        MATCHES_FOLDER.mkdir(parents=True, exist_ok=True)
-        for number in count(1):
-            file = MATCHES_FOLDER / f"{slug(title)}.{number}.csv"
-            with suppress(FileExistsError):
-                file.touch(exist_ok=False)
-                break
-    except OSError as error:
-        raise InputError(
-            f"cannot save games in {MATCHES_FOLDER}: {error.strerror}. Use --save FILE"
-        ) from None
-    try:
-        yield file
-    except (KeyboardInterrupt, PlylabError):
-        if file.stat().st_size:
-            print(f"The games that were finished are in {file}", file=sys.stderr)
-        raise
-    finally:
-        if not file.stat().st_size:
-            file.unlink()
-
-
-def _describe(result: "MatchResult") -> str:
+def describe(result: "MatchResult") -> str:
     first, second = (agent.name for agent in result.agents)
     low, high, games = result.elo_low, result.elo_high, len(result.games)
     if low is None:
@@ -154,10 +110,18 @@ def _describe(result: "MatchResult") -> str:
     else:
         interval = f"{round(low):+} to {round(high):+}"
     stronger = first if result.elo > 0 else second
+    verdict = "These games do not show which is stronger."
+    if result.p_value < 0.05:
+        verdict = f"{stronger} is stronger."
+    elif low is None or high is None:
+        verdict = (
+            f"{stronger} won every game, but so few could be luck: the two games from one opening count as "
+            f"one trial, and it takes {_PAIRS_FOR_A_SWEEP} distinct pairs to show which is stronger."
+        )
     lines = [
         f"{first} against {second}: {result.wins:,} won, {result.draws:,} drawn, {result.losses:,} lost",
         f"Elo {round(result.elo):+}, 95% interval {interval}",
-        f"{stronger} is stronger." if result.p_value < 0.05 else "These games do not show which is stronger.",
+        verdict,
         f"Games: {games:,}, of which {result.distinct_games:,} distinct. Openings: {result.openings:,}.",
     ]
     if round(2 * sum(result.evidence)) < games:
@@ -165,6 +129,8 @@ def _describe(result: "MatchResult") -> str:
     if test := result.sprt:
         verdict = f"{test.accepted} accepted" if test.accepted else "undecided, so play more games"
         lines.append(f"SPRT: {verdict} (LLR {test.llr:.2f}, bounds {test.lower:.2f} and {test.upper:.2f})")
+    if not any(agent.moves for agent in result.agents):  # saved games do not tell what they cost
+        return "\n".join(lines)
     width = max(len(first), len(second), len("Per move"))
     lines += ["", f"{'Per move':{width}}  branching   evaluations         nodes         ms  depth"]
     lines += [

@@ -16,9 +16,11 @@ _LONGEST_DELAY = 60
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="Saved by plylab match, or a table of games in results/.")],
+    file: Annotated[Path, typer.Argument(help="Saved by a match or a tournament, or a table in results/.")],
     number: Annotated[int, typer.Argument(help="Which game of the file, from 1.")] = 1,
     listing: Annotated[bool, typer.Option("--list", help="List the file's games, one a line.")] = False,
+    rate: Annotated[bool, typer.Option("--rate", help="Rate the agents by all the file's games.")] = False,
+    pgn: Annotated[Path | None, typer.Option(metavar="FILE", help="Export all its chess games.")] = None,
     delay: Annotated[float, typer.Option(metavar="SECONDS", help="Pause before each move.")] = 0,
     game: Annotated[str | None, typer.Option(help="The game's file, if it has moved since.")] = None,
     as_json: JsonOption = False,
@@ -30,6 +32,13 @@ def command(
     from plylab.games.loader import load_game
 
     records = read_games(file)
+    if pgn:
+        _export(file, records, pgn, game)
+        show(as_json, {"games": len(records), "pgn": str(pgn)}, f"Wrote {len(records):,} games to {pgn}")
+        return
+    if rate:
+        _rate(file, records, as_json)
+        return
     if listing:
         lines = (
             f"{index:>5}  {_title(record)}: {_ending(record)}" for index, record in enumerate(records, 1)
@@ -64,10 +73,33 @@ def command(
     print(f"\nResult: {_ending(record)}")
 
 
+def _export(file: Path, records: list["GameRecord"], pgn: Path, game: str | None) -> None:
+    from plylab.games.loader import load_game
+    from plylab.interop.pgn import write_pgn
+
+    if len(games := sorted({game or record.game for record in records})) > 1:
+        raise InputError(f"{file} mixes games of {' and '.join(games)}")
+    write_pgn(pgn, load_game(games[0]), records)
+
+
+def _rate(file: Path, records: list["GameRecord"], as_json: bool) -> None:
+    from plylab.arena.match import rate_match
+    from plylab.arena.tournament import rate_games
+    from plylab.cli import match, standings
+
+    if result := rate_match(records):
+        show(as_json, match.fields(result), match.describe(result))
+    elif (table := rate_games(records)).ratings:
+        show(as_json, standings.fields(table), standings.describe(table))
+    else:
+        raise InputError(f"{file} holds only an agent's games against itself, which give no rating")
+
+
 def _title(record: "GameRecord") -> str:
     return f"{record.first} (first) against {record.second}"
 
 
 def _ending(record: "GameRecord") -> str:
     winner = f"{record.first} (first)" if record.result > 0 else f"{record.second} (second)"
-    return f"{f'{winner} wins' if record.result else 'a draw'} after {len(record.moves):,} moves"
+    forfeit = f", by forfeit: {record.forfeit}" if record.forfeit else ""
+    return f"{f'{winner} wins' if record.result else 'a draw'} after {len(record.moves):,} moves{forfeit}"

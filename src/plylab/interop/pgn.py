@@ -1,27 +1,59 @@
 """Writes the games of a chess match as PGN."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
+from typing import Protocol
 
 import chess
 import chess.pgn
 
-from plylab.arena.match import MatchResult
-from plylab.arena.records import GameRecord
+from plylab.arena.records import GameRecord, appending
 from plylab.errors import InputError
 from plylab.files import write_atomically
 from plylab.games.chess.game import Chess
 from plylab.games.chess.python_chess import to_board, to_move
 from plylab.games.protocol import DRAW, LOSS, WIN, Game
+from plylab.paths import obstacle_to
 
 _RESULTS_FOR_WHITE = {WIN: "1-0", DRAW: "1/2-1/2", LOSS: "0-1"}
+_EVENT = "plylab match"
 
 
-def write_pgn(path: str | Path, game: Game, match: MatchResult) -> None:
-    """The date is left out, so that equal matches give equal files."""
+class _HasGames(Protocol):
+    @property
+    def games(self) -> Sequence[GameRecord]: ...
+
+
+def write_pgn(path: str | Path, game: Game, match: _HasGames | Sequence[GameRecord]) -> None:
+    """Write the games of a match or a tournament, with no date, so that equal matches give equal files."""
+    game, records = _checked(Path(path), game), match if isinstance(match, Sequence) else match.games
+    texts = (_game_text(game, record, number) for number, record in enumerate(records, 1))
+    write_atomically(Path(path), "".join(texts))
+
+
+@contextmanager
+def pgn_writer(path: Path, game: Game) -> Iterator[Callable[[GameRecord], None]]:
+    """Yields a function that adds a game to the file at once."""
+    rules, numbers = _checked(path, game), count(1)
+    with appending(path) as write:
+        yield lambda record: write(_game_text(rules, record, next(numbers)))
+
+
+def _checked(path: Path, game: Game) -> Chess:
+    """Refuse to write over anything but plylab's own games, so that a slip in a name loses no other file."""
     if not isinstance(game, Chess):
         raise InputError(f"PGN records chess, not {game.name}")
-    texts = (_game_text(game, record, number) for number, record in enumerate(match.games, 1))
-    write_atomically(Path(path), "".join(f"{text}\n\n" for text in texts))
+    if obstacle := obstacle_to(path, folder=False):
+        raise InputError(f"the PGN cannot be written: {obstacle}")
+    if path.is_file() and path.stat().st_size:
+        ours = f'[Event "{_EVENT}"]'
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            events = (line for line in file if line.startswith("[Event "))
+            if not all(line.startswith(ours) for line in chain([file.readline(len(ours))], events)):
+                raise InputError(f"{path} exists and is not a PGN that a match wrote. Choose another name")
+    return game
 
 
 def _game_text(game: Chess, record: GameRecord, number: int) -> str:
@@ -32,7 +64,7 @@ def _game_text(game: Chess, record: GameRecord, number: int) -> str:
     written = chess.pgn.Game()
     written.setup(board)
     written.headers.update(
-        Event="plylab match",
+        Event=_EVENT,
         Round=str(number),
         White=" ".join(white.split()),
         Black=" ".join(black.split()),
@@ -47,4 +79,7 @@ def _game_text(game: Chess, record: GameRecord, number: int) -> str:
         position = game.play(position, move)
         if ply == record.opening_plies:
             node.comments.append("end of the opening")
-    return written.accept(chess.pgn.StringExporter())
+    if record.forfeit:
+        written.headers["Termination"] = "rules infraction"
+        node.comments.append(f"forfeit: {record.forfeit}")
+    return f"{written.accept(chess.pgn.StringExporter())}\n\n"

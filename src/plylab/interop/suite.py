@@ -69,7 +69,8 @@ def read_lines(path: str | Path) -> list[Line]:
         if len(written) > MAX_LINE_LENGTH:
             raise InputError(f"{path}, line {number}: a line may have {MAX_LINE_LENGTH:,} characters at most")
         # Files joined end to end keep their byte order marks, and DOS ended a file with Ctrl-Z.
-        text = _QUOTED_OR_COMMENT.sub(r"\1", written.strip("\ufeff\x1a")).strip()
+        text = written.strip("\ufeff\x1a")
+        text = (_QUOTED_OR_COMMENT.sub(r"\1", text) if "#" in text or "//" in text else text).strip()
         if text.strip(",; \t"):  # a spreadsheet saves an empty row as its separators
             lines.append(Line(number, text))
     if not lines:

@@ -21,9 +21,12 @@ MAX_VALUES = 20_000
 MAX_NESTING = 10
 
 
-def read_yaml(file: Path) -> tuple[Block, Places]:
-    """The file's settings with keys in lower case, and where in the file each one stands."""
-    return _parse(read_text(file), file)
+def read_yaml(file: Path, bare_list: str | None = None) -> tuple[Block, Places]:
+    """The file's settings with keys in lower case, and where in the file each one stands.
+
+    `bare_list` is the key that a file which is only a list is taken to have left out.
+    """
+    return _parse(read_text(file), file, bare_list)
 
 
 def read_assignment(text: str) -> tuple[str, object]:
@@ -36,7 +39,7 @@ def read_assignment(text: str) -> tuple[str, object]:
     return key, _parse(f"value: {value}", Path("--config"))[0]["value"]
 
 
-def _parse(text: str, file: Path) -> tuple[Block, Places]:
+def _parse(text: str, file: Path, bare_list: str | None = None) -> tuple[Block, Places]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters")
     for number, line in enumerate(text.split("\n"), 1):
@@ -54,6 +57,9 @@ def _parse(text: str, file: Path) -> tuple[Block, Places]:
         raise InputError(f"{file}: not valid YAML: {error}") from None
     if root is None:
         return {}, {}
+    if bare_list and not isinstance(root, yaml.MappingNode):
+        key = yaml.ScalarNode("", bare_list, root.start_mark)
+        root = yaml.MappingNode("", [(key, root)])
     if not isinstance(root, yaml.MappingNode):
         raise InputError(f"{file} must hold `key: value` lines")
     places: Places = {}

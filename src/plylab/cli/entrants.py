@@ -1,0 +1,64 @@
+"""Reads a tournament's YAML list of entrants. See docs/tournaments.md for the format."""
+
+import glob
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from plylab.agents.spec import AgentSpec, parse_agent
+from plylab.arena.entrant import users_files
+from plylab.errors import InputError, unknown
+from plylab.pipeline.config.yaml_reader import read_yaml
+
+
+def expand(arguments: Iterable[str]) -> list[AgentSpec]:
+    """Each argument is an agent, or a YAML file of them."""
+    specs: list[AgentSpec] = []
+    for text in arguments:
+        is_list = text.lower().endswith((".yaml", ".yml")) and ("=" not in text or Path(text).exists())
+        specs += _read_entrants(Path(text)) if is_list else [parse_agent(text)]
+    return specs
+
+
+def _read_entrants(file: Path) -> Iterator[AgentSpec]:
+    block, places = read_yaml(file, bare_list="entrants")
+    for key in block.keys() - {"entrants"}:
+        raise InputError(f"{places[key,]}: {unknown('key', key, ['entrants'])}")
+    if not isinstance(items := block.get("entrants"), list) or not items:
+        raise InputError(f"{file} must list the entrants, each on a line that starts with `- `")
+    for index, item in enumerate(items):
+        try:
+            yield from _entrants(item, file.parent)
+        except InputError as error:
+            raise InputError(f"{places['entrants', index]}: {error}") from None
+
+
+def _entrants(item: object, folder: Path) -> Iterator[AgentSpec]:
+    """Files are looked for in `folder`, and keep the name that the list gives them."""
+    match item:
+        case str(text):
+            pass
+        case {"agent": str(agent), "name": str(name), **others} if not others:
+            text = f"{agent},name={name}"
+        case {"agent": str(text), **others} if not others:
+            pass
+        case _:
+            raise InputError(
+                "an entrant is an agent, such as ada.py or ordered:4 (with no space after the colon), "
+                "or the two keys `agent:` and `name:`"
+            )
+    spec = parse_agent(text)
+    if not spec.is_file:
+        files = [_within(folder, file) for file in users_files(spec)]
+        yield replace(spec, options={**spec.options, "eval": files[0]}) if files else spec
+        return
+    is_pattern = not Path(_within(folder, spec.name)).exists()
+    names = sorted(glob.glob(spec.name, root_dir=folder)) if is_pattern else [spec.name]  # noqa: PTH207
+    if not names:
+        raise InputError(f"there is no agent file {_within(folder, spec.name)}")
+    for name in names:
+        yield replace(spec, text=name + spec.text.removeprefix(spec.name), name=_within(folder, name))
+
+
+def _within(folder: Path, file: str) -> str:
+    return str(folder / Path(file).expanduser())
