@@ -16,7 +16,7 @@ from plylab.pipeline.tables import LARGEST_EXACT_FLOAT, StudyFiles
 from plylab.pipeline.tracking.comparison import Comparison
 from plylab.pipeline.tracking.store import experiment_name
 
-_ENDS = ("_low", "_high")
+ENDS = ("_low", "_high")
 _TELLING = 21
 """The UI shows 25 characters of a name, and a pipeline's number may come first."""
 
@@ -39,6 +39,9 @@ class Experiment:
     name: str
     description: str
     runs: list[Run]
+    metrics: list[str]
+    params: list[str]
+    """With `metrics`, the columns that its table opens with."""
     headlines: dict[str, float]
 
 
@@ -52,7 +55,7 @@ def experiment(study: str, comparison: Comparison) -> Experiment:
     rows, step = comparison.rows, comparison.step
     named = [column for _, column, _, _ in Formatter().parse(comparison.run) if column]
     keys = list(dict.fromkeys([*named, *comparison.params]))
-    metrics = [name + end for name in comparison.metrics for end in ("", *_ENDS) if name + end in rows]
+    metrics = [name + end for name in comparison.metrics for end in ("", *ENDS) if name + end in rows]
     grouped: dict[tuple[object, ...], dict[int, dict[str, object]]] = {}
     for row in rows.to_dict("records"):
         grouped.setdefault(tuple(row[key] for key in keys), {})[int(row[step]) if step else 0] = row
@@ -75,11 +78,17 @@ def experiment(study: str, comparison: Comparison) -> Experiment:
     headlines = {
         f"{study}/{label}{end}": values[run][metric + end]
         for label, (run, metric) in comparison.headlines.items()
-        for end in ("", *_ENDS)
+        for end in ("", *ENDS)
         if metric + end in values.get(run, {})
     }
-    description = _description(comparison, metrics)
-    return Experiment(experiment_name(f"{study}-{comparison.name}"), description, runs, headlines)
+    return Experiment(
+        experiment_name(f"{study}-{comparison.name}"),
+        _description(comparison, metrics),
+        runs,
+        metrics,
+        [*comparison.params, *([step] if step else [])],
+        headlines,
+    )
 
 
 def _numbers(row: dict[str, object], metrics: list[str]) -> Iterator[tuple[str, float]]:
@@ -125,7 +134,7 @@ def _told_apart(names: list[str]) -> list[str]:
 
 def _description(comparison: Comparison, metrics: list[str]) -> str:
     sentences = [comparison.about]
-    if any(name.endswith(_ENDS) for name in metrics):
+    if any(name.endswith(ENDS) for name in metrics):
         sentences.append("`_low` and `_high` are the ends of a 95% interval; an unbounded end is left out.")
     if step := comparison.step:
         sentences.append(

@@ -8,7 +8,6 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-from urllib.parse import quote, urlencode
 
 from plylab.errors import InputError
 
@@ -21,14 +20,6 @@ def experiment_name(topic: str) -> str:
 
 
 PIPELINE = experiment_name("pipeline")
-
-
-def runs_route(experiment: str, pipeline: int | None = None) -> str:
-    """Where the UI shows an experiment's table of runs, all or those of one run of the pipeline."""
-    query = {"workflowType": "machine_learning"}  # or else the page is about generative AI, and empty
-    if pipeline:
-        query["searchFilter"] = f"tags.pipeline_{pipeline} != ''"
-    return f"#/experiments/{experiment}/runs?{urlencode(query, quote_via=quote)}"
 
 
 def is_created(database: Path) -> bool:

@@ -9,9 +9,10 @@ import time
 from collections.abc import Sequence
 
 from plylab.pipeline.tracking.client import Logged, Metric, MlflowClient, Param, RunTag, all_runs
-from plylab.pipeline.tracking.runs import Experiment, Run
-from plylab.pipeline.tracking.store import PIPELINE, Store, runs_route
+from plylab.pipeline.tracking.runs import ENDS, Experiment, Run
+from plylab.pipeline.tracking.store import PIPELINE, Store
 from plylab.pipeline.tracking.summary import Summary
+from plylab.pipeline.tracking.views import member_tag, route, saved_view
 
 _DIGEST, _NUMBER, _FOLDER = "plylab.digest", "pipeline", "plylab.folder"
 _NOTE = "mlflow.note.content"
@@ -45,11 +46,12 @@ class Sync:
         earlier = finished[-1] if finished else None
         if earlier and not self._current and earlier.data.tags.get(_DIGEST) == summary.digest:
             self._current = earlier
-        lines, new = [], 0
+        lines, views, new = [], [], 0
         for experiment in experiments:
             place, logged = self._logged(experiment)
             count = self._add(experiment, place, logged)
-            link = f"[{experiment.name}]({runs_route(place, self._number())})"
+            link = f"[{experiment.name}]({route(place, self._number())})"
+            views.append((place, saved_view(self._number(), experiment.metrics, experiment.params)))
             lines.append(f"- {link}: {len(experiment.runs)} runs" + (f", **{count} new**" if count else ""))
             new += count
         pipeline = self._pipeline()
@@ -57,6 +59,9 @@ class Sync:
             if self._store.database and pipeline.info.lifecycle_stage == "active":
                 self._restore_files(pipeline.info.run_id, summary)
             return f"MLflow: nothing has changed since pipeline run #{self._number()}"
+        shown = [name for name in summary.metrics if not name.endswith(ENDS)]
+        for place, view in [*views, (self._pipelines, saved_view(0, shown, []))]:
+            self._client.set_experiment_tag(place, *view)
         self._complete(summary, earlier.data.params if earlier else {}, lines)
         return f"MLflow: pipeline run #{self._number()}, with {new} new runs"
 
@@ -106,7 +111,7 @@ class Sync:
     def _add(self, experiment: Experiment, place: str, logged: dict[str, Logged]) -> int:
         """Make exactly these runs the pipeline's, and count the new ones. One that was deleted stays so."""
         number, wanted = self._number(), {run.digest: run for run in experiment.runs}
-        tag, new = f"pipeline_{number}", 0
+        tag, new = member_tag(number), 0
         for digest, run in logged.items():
             mark = run.data.tags.get(tag)
             if run.info.lifecycle_stage != "active":

@@ -17,8 +17,8 @@ from plylab.pipeline.tracking.store import (
     Store,
     explained,
     is_created,
-    runs_route,
 )
+from plylab.pipeline.tracking.views import latest_view, route
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 5000
@@ -48,8 +48,8 @@ def serve_ui(database: Path, port: int | None) -> None:
                 time.sleep(0.2)
             if server.poll() is None:
                 width = max(map(len, routes))
-                for name, route in routes.items():
-                    print(f"{name:<{width}}  http://{_HOST}:{port}/{route}")
+                for name, link in routes.items():
+                    print(f"{name:<{width}}  http://{_HOST}:{port}/{link}")
                 print(
                     'If a page is empty, switch from "GenAI" to "Model training" at its top left. '
                     "Ctrl-C stops the server.",
@@ -62,7 +62,7 @@ def serve_ui(database: Path, port: int | None) -> None:
 
 
 def _routes(store: Store) -> dict[str, str]:
-    """The latest run of the pipeline, which links to its runs, and the experiments."""
+    """By experiment, each showing what the latest run of the pipeline logged there."""
     from plylab.pipeline.tracking.client import open_client  # slow to load
 
     try:
@@ -70,7 +70,11 @@ def _routes(store: Store) -> dict[str, str]:
     except Exception as error:  # MLflow passes on whatever its database layer raises
         raise InputError("{}. {}".format(*explained(store, error))) from None
     ours_first = sorted(found, key=lambda experiment: experiment.name != PIPELINE)
-    routes = {each.name: runs_route(each.experiment_id) for each in ours_first if each.name != "Default"}
+    routes = {
+        each.name: route(each.experiment_id, latest_view(each.tags))
+        for each in ours_first
+        if each.name != "Default"
+    }
     return routes or {"MLflow": ""}
 
 
