@@ -67,8 +67,10 @@ class StudyFiles:
         return [read_result(file) for file in self.job_files()]
 
     def frames(self) -> dict[str, "pd.DataFrame"]:
-        described = read_versioned(self.index)["tables"]
-        return {name: _read_frame(path, **described[name]) for name, path in self.table_files().items()}
+        return {name: self.frame(name) for name in self.table_files()}
+
+    def frame(self, name: str) -> "pd.DataFrame":
+        return _read_frame(self.table_files()[name], **read_versioned(self.index)["tables"][name])
 
 
 def read_tables(study: str, results_dir: str | Path = "results") -> dict[str, "pd.DataFrame"]:

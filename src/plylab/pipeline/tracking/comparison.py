@@ -28,7 +28,7 @@ class Comparison:
     step: str | None = None
     """A column of whole numbers. Rows that differ only in it are then one run, and its metrics are series."""
     headlines: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    """Metrics for the pipeline's own run: by their name there, a run's name and its metric."""
+    """Metrics for the pipeline's own run: by a name that no other study uses, a run and its metric."""
 
 
 Comparisons: TypeAlias = Iterator[Comparison]

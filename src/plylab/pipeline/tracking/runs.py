@@ -45,9 +45,19 @@ class Experiment:
     headlines: dict[str, float]
 
 
+class _OnDemand(dict[str, pd.DataFrame]):
+    """A study's largest tables take long to read, and no comparison needs them."""
+
+    def __init__(self, place: StudyFiles) -> None:
+        self._place = place
+
+    def __missing__(self, name: str) -> pd.DataFrame:
+        return self.setdefault(name, self._place.frame(name))
+
+
 def study_experiments(place: StudyFiles) -> list[Experiment]:
     module = f"plylab.studies.{place.study}.tracking"
-    declared = import_module(module).comparisons(place.frames()) if find_spec(module) else ()
+    declared = import_module(module).comparisons(_OnDemand(place)) if find_spec(module) else ()
     return [experiment(place.study, comparison) for comparison in declared if len(comparison.rows)]
 
 
@@ -76,7 +86,7 @@ def experiment(study: str, comparison: Comparison) -> Experiment:
             points += _series(steps, metrics, step, last)
         runs.append(Run(short, {key: str(value) for key, value in params.items()}, points))
     headlines = {
-        f"{study}/{label}{end}": values[run][metric + end]
+        label + end: values[run][metric + end]
         for label, (run, metric) in comparison.headlines.items()
         for end in ("", *ENDS)
         if metric + end in values.get(run, {})
@@ -106,9 +116,10 @@ def _series(
 ) -> Iterator[tuple[str, int, float]]:
     """MLflow's table shows a series' last value, so one that ends before the others' is closed with NaN."""
     for metric in metrics:
+        section = f"intervals_by_{step}" if metric.endswith(ENDS) else f"by_{step}"  # in the UI's charts
         curve = {at: value for at in sorted(steps) for _, value in _numbers(steps[at], [metric])}
         for at, value in (curve | {last: curve.get(last, math.nan)}).items() if curve else ():
-            yield f"by_{step}/{metric}", at, value
+            yield f"{section}/{metric}", at, value
 
 
 def _names(pattern: str, described: list[dict[str, object]]) -> list[str]:

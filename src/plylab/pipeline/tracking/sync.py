@@ -16,7 +16,7 @@ from plylab.pipeline.tracking.views import member_tag, route, saved_view
 
 _DIGEST, _NUMBER, _FOLDER = "plylab.digest", "pipeline", "plylab.folder"
 _NOTE = "mlflow.note.content"
-_LONGEST_NOTE = 5000
+_LONGEST_NOTE = 8000
 _ABOUT_PIPELINE = (
     "One run for each run of the pipeline, with its config as params, its headline results as metrics and "
     "its report as artifacts. Select two and press Compare to see what changed. In the other experiments, "
@@ -46,13 +46,13 @@ class Sync:
         earlier = finished[-1] if finished else None
         if earlier and not self._current and earlier.data.tags.get(_DIGEST) == summary.digest:
             self._current = earlier
-        lines, views, new = [], [], 0
+        changed, kept, views, new = list[str](), list[str](), [], 0
         for experiment in experiments:
             place, logged = self._logged(experiment)
             count = self._add(experiment, place, logged)
             link = f"[{experiment.name}]({route(place, self._number())})"
             views.append((place, saved_view(self._number(), experiment.metrics, experiment.params)))
-            lines.append(f"- {link}: {len(experiment.runs)} runs" + (f", **{count} new**" if count else ""))
+            (changed if count else kept).append(f"- {link}: {count} of {len(experiment.runs)} runs are new")
             new += count
         pipeline = self._pipeline()
         if pipeline is earlier:
@@ -62,7 +62,7 @@ class Sync:
         shown = [name for name in summary.metrics if not name.endswith(ENDS)]
         for place, view in [*views, (self._pipelines, saved_view(0, shown, []))]:
             self._client.set_experiment_tag(place, *view)
-        self._complete(summary, earlier.data.params if earlier else {}, lines)
+        self._complete(summary, earlier.data.params if earlier else {}, changed + kept)
         return f"MLflow: pipeline run #{self._number()}, with {new} new runs"
 
     def _pipeline(self) -> Logged:
@@ -127,9 +127,9 @@ class Sync:
             if digest not in logged:
                 name = f"#{number} {run.name}" if run.name in taken else run.name
                 tags = {_DIGEST: digest, tag: "new", _NOTE: experiment.description}
-                run_id = self._client.create_run(place, None, tags, name).info.run_id
-                self._fill(run_id, run, {})
-                self._client.set_terminated(run_id)
+                made = self._client.create_run(place, None, tags, name).info
+                self._fill(made.run_id, run, {})
+                self._client.set_terminated(made.run_id, end_time=made.start_time)  # it has no duration
                 new += 1
         return new
 

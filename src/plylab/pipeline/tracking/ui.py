@@ -51,7 +51,7 @@ def serve_ui(database: Path, port: int | None) -> None:
                 for name, link in routes.items():
                     print(f"{name:<{width}}  http://{_HOST}:{port}/{link}")
                 print(
-                    'If a page is empty, switch from "GenAI" to "Model training" at its top left. '
+                    'If a page is empty, click "Model training" at its top left, in place of "GenAI".\n'
                     "Ctrl-C stops the server.",
                     flush=True,
                 )

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Mapping
 
 _VIEW = "mlflow.sharedViewState."
+_NUMBER_PIXELS = 165
 
 
 def member_tag(pipeline: int) -> str:
@@ -15,10 +16,13 @@ def member_tag(pipeline: int) -> str:
 def saved_view(pipeline: int, metrics: Iterable[str], params: Iterable[str]) -> tuple[str, str]:
     """The tag that shows these columns of one pipeline's runs, or with 0 of all runs."""
     columns = [*(f"metrics.`{name}`" for name in metrics), *(f"params.`{name}`" for name in params)]
-    state = {"selectedColumns": columns, "runsHiddenMode": "SHOW_ALL"}
+    state: dict[str, object] = {"runsHiddenMode": "SHOW_ALL"}
     if pipeline:
-        columns.append(f"tags.`{member_tag(pipeline)}`")
+        columns.insert(0, f"tags.`{member_tag(pipeline)}`")
         state["searchFilter"] = f"tags.{member_tag(pipeline)} != ''"
+    # A number that is cut short hides its size.
+    widths = {column: max(_NUMBER_PIXELS, 7 * len(column)) for column in columns if "metrics." in column}
+    state |= {"selectedColumns": columns, "columnOrder": columns, "columnWidths": widths}
     name = f"Pipeline run #{pipeline}" if pipeline else "Headlines"
     view = {"name": name, "createdAt": int(1000 * time.time()), "state": json.dumps(state)}
     return view_tag(pipeline), json.dumps(view)

@@ -15,7 +15,7 @@ def comparisons(tables: Frames) -> Comparisons:
         run="{agent}",
         metrics=["kept", "thrown", "mean_depth", "mean_nodes"],
         params=["positions"],
-        headlines={"ordered_kept": ("ordered:5000n", "kept")},
+        headlines={"ordered_kept_share": ("ordered:5000n", "kept")},
     )
     yield Comparison(
         "boards",

@@ -12,7 +12,7 @@ def comparisons(tables: Frames) -> Comparisons:
         run="{play} {rule}",
         metrics=["hot_percent"],
         step="limit",
-        headlines={"hot_percent": ("misere divisors", "hot_percent")},
+        headlines={"stones_hot_percent": ("misere divisors", "hot_percent")},
     )
     yield Comparison(
         "speed",
