@@ -1,6 +1,6 @@
 """Guesses at a position's value for the side to move, in order of `CONNECT4_HEURISTICS`."""
 
-from plylab.games.connect4.bitboards import Shape, line_starts, odd_rows, playable, steps, threats
+from plylab.games.connect4.bitboards import Shape, line_starts, odd_rows, playable, steps
 from plylab.games.connect4.spec import CONNECT4_HEURISTICS
 from plylab.native.bits import Bitboard, popcount, without_lowest
 from plylab.native.jit import inline
@@ -17,30 +17,35 @@ _DECIDED = 5000  # the next move or two must end the game; above any sum of the 
 @inline
 def evaluate(shape: Shape, mine: Bitboard, theirs: Bitboard, heuristic: int) -> int:
     if heuristic in (_THREATS, _LINES):
-        value = _open_lines(shape, mine, theirs) - _open_lines(shape, theirs, mine)
-        return value + _threat_balance(shape, mine, theirs) if heuristic == _THREATS else value
+        my_lines, my_threats = _open_lines(shape, mine, theirs)
+        their_lines, their_threats = _open_lines(shape, theirs, mine)
+        if heuristic == _LINES:
+            return my_lines - their_lines
+        return my_lines - their_lines + _threat_balance(shape, mine | theirs, my_threats, their_threats)
     if heuristic == _CENTRE:
         return _lines_through(shape, mine) - _lines_through(shape, theirs)
     return 0
 
 
 @inline
-def _open_lines(shape: Shape, discs: Bitboard, blockers: Bitboard) -> int:
-    """The lines of four that hold none of `blockers`."""
-    value = 0
-    for step in steps(shape):
+def _open_lines(shape: Shape, discs: Bitboard, blockers: Bitboard) -> tuple[int, Bitboard]:
+    """The worth of the lines of four that hold none of `blockers`, and the cells that would complete one."""
+    upright, stacked = line_starts(shape.cells ^ blockers, 1), discs & discs >> 1  # these fill from below
+    value, threats = popcount(upright) + _PAIR * popcount(upright & stacked), (stacked & discs >> 2) << 3
+    for step in steps(shape)[1:]:
         lines = line_starts(shape.cells ^ blockers, step)
         either, both = discs | discs >> step, discs & discs >> step
         two_or_more = both | both >> 2 * step | either & either >> 2 * step
         value += popcount(lines) + _PAIR * popcount(lines & two_or_more)
-    return value
+        three = lines & (both & either >> 2 * step | either & both >> 2 * step)
+        three |= three << step
+        threats |= three | three << 2 * step
+    return value, threats & (shape.cells ^ discs ^ blockers)
 
 
 @inline
-def _threat_balance(shape: Shape, mine: Bitboard, theirs: Bitboard) -> int:
+def _threat_balance(shape: Shape, filled: Bitboard, my_threats: Bitboard, their_threats: Bitboard) -> int:
     """Threats, by Victor Allis's rule: odd rows fall to the first player, even rows to the second."""
-    filled = mine | theirs
-    my_threats, their_threats = threats(shape, mine, filled), threats(shape, theirs, filled)
     open_now = playable(shape, filled)
     if my_threats & open_now:
         return _DECIDED
