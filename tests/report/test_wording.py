@@ -6,13 +6,14 @@ import pandas as pd
 import pytest
 
 from plylab.intervals import Mean
-from plylab.pipeline.report.marks import draw_elo
+from plylab.pipeline.report.plots import dots, lines
 from plylab.pipeline.report.prose import plus_minus, share_with_ends, with_ends
-from plylab.pipeline.report.style import new_figure
-from plylab.studies.connect4.report import ladder, ordering
+from plylab.studies.connect4.report.matches import ladder
+from plylab.studies.connect4.report.techniques import ordering
 from plylab.studies.connect4.settings import Connect4Study
-from plylab.studies.estimation.report import chess_size, connect4_size, extrapolation
 from plylab.studies.estimation.report.common import percent
+from plylab.studies.estimation.report.extrapolation import extrapolation
+from plylab.studies.estimation.report.sizes import sizes
 from plylab.studies.perft.published import CHESS_PERFT
 
 
@@ -44,8 +45,8 @@ def extrapolated(errors, margin):
         for form in (False, True)
         for (depth, count), error in zip(counts.items(), [*errors, 0.1], strict=True)
     ]
-    sizes = [size(depth, counts[depth], margin) for depth in (15, 16)]
-    [answer] = extrapolation.answers({"extrapolation": pd.DataFrame(guesses), "pooled": pd.DataFrame(sizes)})
+    runs = [size(depth, counts[depth], margin) for depth in (15, 16)]
+    [answer] = extrapolation({"extrapolation": pd.DataFrame(guesses), "pooled": pd.DataFrame(runs)})
     return answer
 
 
@@ -61,22 +62,15 @@ def test_an_extrapolation_reaches_as_far_as_it_matches_the_walks(errors, answer)
     assert extrapolated(errors, margin=0.001).verdict.startswith(answer)
 
 
-def test_an_estimate_is_not_compared_with_itself():
-    column = extrapolated((0.01, 0.01, 0.01), margin=2.6e-5).table.set_index("Depth")["Random walks"]
-    assert (column[15], column[16]) == ("+0.000% ± 0.003%", "± 0.0026%")
-
-
 def test_a_published_error_is_shown_at_the_same_confidence_as_ours():
-    answer, _ = chess_size.answers(
-        {"pooled": pd.DataFrame([size(16, 6.507e22, 1e-4)]), "moves": pd.DataFrame()}
-    )
+    answer, _ = sizes({"pooled": pd.DataFrame([size(16, 6.507e22, 1e-4)]), "moves": pd.DataFrame()})
     assert answer.table["Published estimate"][0].startswith("(6.50702 ± 0.00018)e22")
 
 
 def test_every_estimate_that_leans_on_one_walk_is_named():
     shares = {30: 0.001, 36: 0.02, 42: 0.09}
-    sizes = [size(depth, 1e25, 0.1, share, "connect4") for depth, share in shares.items()]
-    [answer] = connect4_size.answers({"pooled": pd.DataFrame(sizes)})
+    runs = [size(depth, 1e25, 0.1, share, "connect4") for depth, share in shares.items()]
+    [answer] = sizes({"pooled": pd.DataFrame(runs), "moves": pd.DataFrame()})
     assert "of 30 plies" in answer.verdict
     assert "2% of the estimate at depth 36 and 9% of the estimate at depth 42" in answer.verdict
 
@@ -93,7 +87,7 @@ def test_a_zigzag_in_depth_is_remarked_on_only_if_it_is_clear(gains, zigzag):
         | {"elo": gain, "elo_low": gain - 50, "elo_high": gain + 50}
         for depth, gain in enumerate(gains, 2)
     ]
-    [answer] = ladder.answers({"matches": pd.DataFrame(rows)}, Connect4Study())
+    [answer] = ladder({"matches": pd.DataFrame(rows), "ratings": pd.DataFrame()}, Connect4Study())
     assert ("+100 Elo if it ends on an even depth, and +10 on an odd one" in answer.verdict) == zigzag
     assert ("zigzag" in answer.verdict) == zigzag
 
@@ -106,7 +100,7 @@ def test_a_saving_in_time_is_doubted_if_it_shows_where_no_work_is_saved(load):
         for depth, nodes in enumerate(counts, 1)
         for position in range(3)
     ]
-    [answer] = ordering.answers({"positions": pd.DataFrame(rows), "matches": pd.DataFrame()}, Connect4Study())
+    [answer] = ordering({"positions": pd.DataFrame(rows), "matches": pd.DataFrame()}, Connect4Study())
     assert ("the same work, theirs differ by 20%" in answer.verdict) == (load > 1)
     assert ("Distrust" in answer.verdict) == (load > 1)
 
@@ -116,17 +110,15 @@ def test_an_undecided_lead_whose_interval_leaves_out_zero_is_explained(p_value, 
     common = {"tournament": "ordering", "games": 800, "elo": 20, "elo_high": 40}
     evidence = {"elo_low": elo_low, "p_value": p_value, "p_corrected": 2 * p_value}
     matches = pd.DataFrame([common | evidence | {"first": f"ordered:{time}"} for time in ("1ms", "4ms")])
-    [answer] = ordering.answers({"positions": pd.DataFrame(), "matches": matches}, Connect4Study())
+    [answer] = ordering({"positions": pd.DataFrame(), "matches": matches}, Connect4Study())
     assert "undecided" in answer.verdict
     assert ("having tried 2 budgets" in answer.verdict) == (elo_low > 0)
 
 
 @pytest.mark.parametrize("sideways", [False, True])
 def test_a_sweep_is_drawn_with_an_arrow_away_from_its_bound(sideways):
-    _, [axes] = new_figure()
-    rows = pd.DataFrame({"elo": [700, 50], "elo_low": [300, 0], "elo_high": [None, 100]})
-    draw_elo(axes, [0, 1], rows, sideways)
-    [arrow] = axes.texts
+    rows = pd.DataFrame({"name": "a", "x": [0, 1], "elo": [700, 50], "low": [300, 0], "high": [None, 100]})
+    [arrow] = (dots(rows.drop(columns="x")) if sideways else lines(rows)).axes[0].texts
     along = 0 if sideways else 1
     assert arrow.xy[along] == 700
     assert arrow.xyann[along] > 0 == arrow.xyann[1 - along]

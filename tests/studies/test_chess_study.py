@@ -57,11 +57,13 @@ def test_verdicts_follow_the_data():
         match_row("ply", "2 over 1", 100.0, 3.0, 200.0, 0.04),
         match_row("ply", "3 over 2", 50.0, -50.0, 150.0, 0.3),
     ]
-    quiescence, evaluation, ply = (answer.verdict for answer in answers(matches=rows))
+    [answer] = answers(matches=rows)
+    quiescence, evaluation, ply = answer.verdict.split("\n\n")
+    assert answer.figure.title.startswith("1 of these 5 changes")
     assert quiescence == "Quiescence is worth at least +400 Elo at equal nodes."
     assert "-200 Elo (-300 to -100) for `full` over `material`" in evaluation
     assert "too short to show a difference for `material` over `weights`" in evaluation
-    assert "prove no gain" in ply  # 0.04 does not survive the correction for two matches
+    assert "too short to show whether" in ply  # 0.04 does not survive the correction for two matches
 
 
 def test_empty_tables_give_no_answers():

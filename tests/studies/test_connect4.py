@@ -62,9 +62,9 @@ def small(tmp_path_factory):
 def test_the_report_answers_from_the_data_and_its_checks_pass(small):
     frames, settings, _ = small
     said = verdicts(frames, settings)
-    assert len(said) == 6
-    assert "pruning cuts nodes" in said["What do pruning, the table, deepening and ordering each change?"]
-    assert "beats `random` significantly" in said["Who wins at depth 3?"]
+    assert len(said) == 5
+    assert "pruning cuts nodes" in said["What does each search technique save in Connect Four?"]
+    assert "beats `random` significantly" in said["Which search wins at depth 3?"]
     assert "no significant difference" in said["Does move ordering help significantly?"]
     assert [part.passed for part in section(frames, settings) if isinstance(part, Check)] == [True] * 3
 
@@ -96,7 +96,7 @@ def test_the_pipelines_games_can_be_replayed(small, cli):
         ({}, 0),
         ({"agents": ["random"], "depths": [1], "games": 1}, 1),
         ({"agents": [f"{EXAMPLE},playouts=1", "ordered,eval=lines"], "times": ["0.1ms"], "games": 1}, 1),
-        ({"ladder": {"depths": [5], "games": 1}, "heuristics": {"names": ["centre"], "games": 1}}, 3),
+        ({"ladder": {"depths": [5], "games": 1}, "heuristics": {"names": ["centre"], "games": 1}}, 2),
         ({"positions": {"agents": ["deepening", "ordered"], "count": 1, "max_depth": 1}}, 2),
         ({"board": "1x1", "agents": ["table", "pvs"], "depths": [2], "positions": {"count": 2}}, 3),
     ],
@@ -106,9 +106,10 @@ def test_the_report_survives_sparse_configs(block, answers, tmp_path):
     parts = [part for part in section(run(settings, tmp_path), settings) if isinstance(part, Answer)]
     assert len(parts) == answers
     for part in parts:
-        assert not {"nan", "inf"} & set(re.findall(r"\w+", part.verdict + markdown_table(part.table)))
+        table = markdown_table(part.table) if part.rows else ""
+        assert not {"nan", "inf"} & set(re.findall(r"\w+", part.verdict + table))
         if part.figure:
-            part.figure.draw_without_rendering()
+            part.figure.files()
 
 
 @pytest.mark.parametrize(

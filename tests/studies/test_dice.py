@@ -27,7 +27,8 @@ def test_a_small_run_is_reported_and_passes_its_checks(searches):
     matches = dice.match("star2:1", "random", games=2, seed=1).tables["matches"]
     answers, checks = report(searches, dice.bear_off().tables["bear_offs"], matches)
     assert [check.passed for check in checks] == [True, True]
-    assert len(answers) == 3
+    assert len(answers) == 2
+    assert "claim" in answers[0].verdict
     assert "too few" in answers[-1].verdict
 
 

@@ -56,7 +56,8 @@ def run(settings, folder):
 
 
 def verdicts(frames):
-    return " ".join(part.verdict for part in section(frames, None) if isinstance(part, Answer))
+    answers = [part for part in section(frames, None) if isinstance(part, Answer)]
+    return " ".join(answer.verdict for answer in answers)
 
 
 def failures(frames):
@@ -72,9 +73,10 @@ def test_a_small_study_answers_every_question_and_passes_its_checks(small):
     """The timed run makes a false alarm possible, about once in 100,000 runs."""
     parts = list(section(small, None))
     answers = [part for part in parts if isinstance(part, Answer)]
-    assert len(answers) == 8
+    assert len(answers) == 6
     assert not any("nan" in answer.verdict + markdown_table(answer.table) for answer in answers)
     assert [part.passed for part in parts if isinstance(part, Check)] == [True] * 7
+    assert all(answer.figure.files() for answer in answers if answer.figure)
     assert "only a gross fault" in verdicts(small)
 
 

@@ -50,7 +50,9 @@ def report(study, settings, tables, folder):
     place = StudyFiles(folder, study)
     place.write(tables, [])
     parts = list(import_module(f"plylab.studies.{study}.report").section(place.frames(), settings))
-    text = " ".join(part.verdict for part in parts if isinstance(part, Answer))
+    answers = [part for part in parts if isinstance(part, Answer)]
+    assert all(answer.figure.files() for answer in answers if answer.figure)
+    text = " ".join(answer.verdict for answer in answers)
     return text, [part.passed for part in parts if isinstance(part, Check)]
 
 
@@ -59,7 +61,7 @@ def report(study, settings, tables, folder):
     [
         ("stones", "exactly the even ones", "patterns", 3, {"first_cold_piles": "0 2 5"}),
         ("stones", "**50%**", "stones", 1, {"hot": 51}),
-        ("coins", "those of 1 to 3 coins", "coins", 15, {"first_player_wins": True}),
+        ("coins", "only the rings of 1 to 3", "coins", 15, {"first_player_wins": True}),
         ("chomp", "3 have two", "chomp", 40, {"winning_moves": "0 1"}),
     ],
 )
@@ -83,7 +85,7 @@ def test_the_report_survives_extreme_settings(study, changes, tmp_path):
 def test_a_board_with_four_winning_moves_would_be_reported(tmp_path):
     settings, tables = measure("chomp")
     tables["chomp"][-1] |= {"winning_move_count": 4, "winning_moves": "1 1, 2 2, 3 3, 4 4"}
-    assert "Four or more: 10x10" in report("chomp", settings, tables, tmp_path)[0]
+    assert "10x10 has four or more" in report("chomp", settings, tables, tmp_path)[0]
 
 
 def test_a_board_past_the_memory_limit_is_refused_with_the_estimate():

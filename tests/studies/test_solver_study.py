@@ -112,7 +112,7 @@ def test_the_verdict_on_depth_follows_the_data(mistakes, words):
 def test_a_wrong_winner_fails_the_check():
     [row] = solve_board(6, 4, table_mb=2).tables["boards"]
     [answer], checks = report(boards=[row])
-    assert answer.verdict == "The second player wins on 6x4. That agrees with John Tromp's table."
+    assert answer.verdict == "The second player wins on 6x4.\n\nThat agrees with John Tromp's table."
     assert [check.passed for check in checks] == [True, True]
     [answer], checks = report(boards=[{**row, "outcome": "win", "length": 23}])
     assert "contradicts" in answer.verdict

@@ -55,23 +55,23 @@ def draw(path: Path, result: TournamentResult, anchor: str | None) -> None:
     """Each entrant has a row with its name, so that none has to be told by its colour."""
     import numpy as np
 
-    from plylab.pipeline.report.style import BLUE, GREY, RED, label, new_figure
+    from plylab.pipeline.report.charts import BLUE, GREY, RED, new_figure
 
     rows, count = result.ratings, len(result.ratings)
     figure, (ratings, cross) = new_figure(2, height=1.6 + _INCHES_A_ROW * max(count, 6))
     across = _INCHES_A_ROW * min(max(count, 10), 80)
-    figure.set_figwidth(7 + across)
+    figure.set(figwidth=7 + across, layout_engine="constrained")
     ratings.get_gridspec().set_width_ratios([4.5, across])  # type: ignore[union-attr]
     for at, row in enumerate(rows):
         colour = RED if row.forfeits else BLUE
         ratings.hlines(at, row.elo_low, row.elo_high, colour)
         ratings.plot(row.elo, at, "X" if row.forfeits else "o", color=colour)
-    names = [f"{label(_shortened(row.name))}  {rank}" for rank, row in enumerate(rows, 1)]
+    names = [f"{_shortened(row.name)}  {rank}" for rank, row in enumerate(rows, 1)]
     ratings.set_yticks(range(count), names, fontsize=9)
     ratings.set_ylim(count - 0.5, -0.5)
     ratings.axvline(0, color=GREY, linewidth=0.8)
     crosses = "\nA red cross: forfeited some games" * bool(result.forfeits)
-    ratings.set_xlabel(f"Elo above {label(_shortened(anchor or 'the mean'))}, with 95% interval{crosses}")
+    ratings.set_xlabel(f"Elo above {_shortened(anchor or 'the mean')}, with 95% interval{crosses}")
 
     points = np.array(result.cross_table, float)
     shares = points / (points + points.T)
@@ -86,7 +86,7 @@ def draw(path: Path, result: TournamentResult, anchor: str | None) -> None:
     title = f"{_shortened(rows[0].name)} is rated highest of {count}, after {len(result.games):,} games"
     close = sum(row.elo_high >= rows[0].elo_low for row in rows[1:])
     title += f". Its interval overlaps {close} other{'s' * (close > 1)}" * bool(close)
-    figure.suptitle(label(textwrap.fill(title, 110)), x=0.01, ha="left")
+    figure.suptitle(textwrap.fill(title, 110), x=0.01, ha="left")
     with warnings.catch_warnings(action="ignore"):  # of glyphs that the font lacks: the rank still tells who
         figure.savefig(picture := io.BytesIO(), format="png")
     write_atomically(path, picture.getvalue())

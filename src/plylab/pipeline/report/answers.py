@@ -1,8 +1,8 @@
-"""What a section of the report is made of.
+"""What a study's page of the report is made of.
 
 A study's `section(tables, settings)` yields an `Answer` per question and a `Check` per comparison with a
 published value. `tables` maps each name in `settings.tables` to a data frame, which may be empty.
-Beside it stand the chapter's `TITLE` and, in markdown, an optional `INTRO` with its rules and terms.
+Beside it stand the page's `TITLE` and, in markdown, an optional `INTRO` of a few lines on its terms.
 """
 
 from collections.abc import Iterator, Mapping
@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from plylab.pipeline.frames import Frames as Frames
 from plylab.pipeline.frames import select as select
+from plylab.pipeline.report.charts import Chart
 from plylab.pipeline.report.checks import Check as Check
 
 MAX_STANDARD_ERRORS = 5
@@ -25,14 +25,14 @@ SIGNIFICANT = 0.05
 class Answer:
     question: str
     verdict: str
-    """Markdown: a sentence or two, computed from the data."""
-    figure: Figure | None = None
+    """Markdown, computed from the data. Its first paragraph is the answer, in one sentence."""
+    figure: Chart | None = None
     table: pd.DataFrame | None = None
-    """At most about a dozen rows, headed in words with units. Text cells are escaped, so any text is safe."""
+    """Headed in words with units. Any text is safe in it. A long one goes to the end of the page."""
     method: str = ""
-    """Markdown, in small print: sample sizes, what the intervals mean, where the figures come from."""
-    finding: str = ""
-    """Markdown: one line for the top of the report. At most three per study."""
+    """Markdown, for the end of the page: sample sizes, what the intervals mean, sources."""
+    headline: bool = False
+    """Whether the summary has this question and its answer. If none is marked, it has the study's first."""
     summary_table: pd.DataFrame | None = None
     """A small table for the summary's first screen, under a headline answer."""
 

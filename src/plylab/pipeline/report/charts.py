@@ -18,6 +18,8 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from plylab.text import csv_line
+
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, OLIVE = COLOURS = (
     "#0072B2",
     "#E69F00",
@@ -47,7 +49,6 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.fontsize": 9,
     "lines.markersize": 4.5,
-    "errorbar.capsize": 2.5,
     "figure.dpi": 110,
     "svg.fonttype": "none",
     "svg.hashsalt": "plylab",  # the same data give the same file
@@ -80,12 +81,13 @@ class Chart:
         png, svg = io.BytesIO(), io.BytesIO()
         canvas.print_png(png, metadata={"Software": None})
         figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-        table = self.data.astype(object).map(_not_a_formula).to_csv(index=False, lineterminator="\n")
+        cells = self.data.astype(object).where(self.data.notna(), "")
+        table = "".join(map(csv_line, [cells.columns, *cells.itertuples(index=False)]))
         contents = {"png": png.getvalue(), "svg": svg.getvalue(), "csv": table.encode()}
         return {f"{self.name}.{ending}": content for ending, content in contents.items()}
 
 
-def new_figure(panels: int = 1, height: float = 3.6) -> tuple[Figure, list[Axes]]:
+def new_figure(panels: int = 1, height: float = 3.3) -> tuple[Figure, list[Axes]]:
     """A figure with its panels side by side."""
     mpl.rcParams.update(_STYLE)
     figure = Figure(figsize=(_WIDTH_INCHES, height))
@@ -97,12 +99,13 @@ def look(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
 
 
-def legend_beside(axes: Axes) -> None:
+def legend_beside(axes: Axes, title: str | None = None, entries_of: Axes | None = None) -> None:
     """A legend to the right, for which the figure grows taller if it must."""
-    entries = len(axes.legend(loc="upper left", bbox_to_anchor=(1, 1)).get_texts())
+    marks, names = (entries_of or axes).get_legend_handles_labels()
+    axes.legend(marks, names, title=title, loc="upper left", bbox_to_anchor=(1, 1))
     figure = axes.get_figure(root=True)
     assert figure
-    figure.set_figheight(max(figure.get_figheight(), 1.2 + 0.2 * entries))
+    figure.set_figheight(max(figure.get_figheight(), 1.2 + 0.2 * len(names)))
 
 
 def whole_ticks(axis: Axis) -> None:
@@ -121,7 +124,8 @@ def _plain_ticks(axis: Axis) -> None:
     """Label a logarithmic axis in plain text. Typeset powers and minor ticks cost more than all the rest."""
     if axis.get_scale() == "log":
         least, most = sorted(axis.get_view_interval())
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if most < 100 * least else (1,)))
+        subs = (1, 2, 3, 5) if most < 10 * least else (1, 3) if most < 100 * least else (1,)
+        axis.set_major_locator(LogLocator(subs=subs))
         axis.set_minor_locator(NullLocator())
         powers = most >= 100 * least and not (least > 1e-4 and most < 1e5)
         axis.set_major_formatter(_power if powers else "{x:,.10g}")
@@ -129,8 +133,3 @@ def _plain_ticks(axis: Axis) -> None:
 
 def _power(value: float, _place: int) -> str:
     return "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
-
-
-def _not_a_formula(cell: object) -> object:
-    """A spreadsheet would compute a user's text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell

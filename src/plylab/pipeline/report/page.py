@@ -4,8 +4,6 @@ from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
 
-import pandas as pd
-
 from plylab.files import write_atomically
 from plylab.pipeline.config.model import Config
 from plylab.pipeline.report.answers import MAX_STANDARD_ERRORS, Answer, Check
@@ -23,7 +21,6 @@ from plylab.pipeline.report.layout import remove_figures, render
 from plylab.pipeline.report.prose import markdown_table
 from plylab.pipeline.results import Result
 from plylab.pipeline.tables import StudyFiles
-from plylab.text import slug
 
 _MOST_ROWS_UNDER_ANSWER = 7
 _MACHINE = "{processor} with {cores} cores, {system}, Python {python}, numba {numba}"
@@ -36,13 +33,6 @@ def build_page(config: Config, study: str) -> None:
     parts = list(module.section(place.frames(), config.studies[study]))
     answers = [part for part in parts if isinstance(part, Answer)]
     checks = [part for part in parts if isinstance(part, Check)]
-    for answer in answers:
-        if answer.figure and not isinstance(answer.figure, Chart):
-            object.__setattr__(
-                answer,
-                "figure",
-                Chart(slug(answer.question), answer.question, pd.DataFrame(answer.table), answer.figure),
-            )
     charts = [answer.figure for answer in answers if answer.figure]
     _replace_figures(folder / figures_path(study), charts)
     text = render(
@@ -59,7 +49,7 @@ def build_page(config: Config, study: str) -> None:
     jobs = place.results()
     Findings(
         module.TITLE,
-        [_headline(answer) for answer in [each for each in answers if each.finding] or answers[:1]],
+        [_headline(answer) for answer in [each for each in answers if each.headline] or answers[:1]],
         checks,
         [SavedFigure(f"{figures_path(study)}/{each.name}", each.title, each.featured) for each in charts],
         Cost.of(jobs),

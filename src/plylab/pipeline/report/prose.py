@@ -110,6 +110,11 @@ def code_listing(items: Iterable[object]) -> str:
     return listing(map(code, items))
 
 
+def paragraphs(*texts: str) -> str:
+    """Those that are not empty."""
+    return "\n\n".join(filter(None, map(str.strip, texts)))
+
+
 def capital(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]

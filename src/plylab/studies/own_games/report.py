@@ -1,20 +1,13 @@
 """Tic-tac-toe, and the games that the config lists."""
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal, check_estimate, select
-from plylab.pipeline.report.marks import write_beside
 from plylab.pipeline.report.prose import code, code_listing, plus_minus
-from plylab.pipeline.report.style import BLUE, COLOURS, GREY, label, new_figure, whole_ticks
 from plylab.studies.own_games.published import COUNTS, SOURCE
 from plylab.studies.own_games.settings import OwnGamesStudy
 
 TITLE = "Tic-tac-toe and games of your own"
-INTRO = (
-    "The same searches run on any game. Tic-tac-toe is small enough to test them on every position, and "
-    "any other game can be added as one Python file."
-)
 
 _GAMES_DESCRIBED = 4
 _TRUSTED_RELATIVE_ERROR = 0.1  # beyond it, few walks get that deep and the standard error is itself a guess
@@ -41,31 +34,21 @@ def section(tables: Frames, settings: OwnGamesStudy) -> Section:
 
 
 def _agreement(plies: pd.DataFrame, variants: pd.DataFrame) -> Answer:
-    figure, [axes] = new_figure(height=1.2 + 0.3 * len(variants))
-    nodes = variants.nodes_from_start
-    axes.plot(nodes, variants.variant, "o", color=BLUE)
-    for place, count in enumerate(nodes):
-        write_beside(axes, f"{count:,}", count, place)
-    axes.set(xscale="log", xlim=(nodes.min() / 2, 3 * nodes.max()), ylim=(len(nodes) - 0.5, -0.5))
-    axes.set(title="What each search spends on the empty board", xlabel="Nodes to solve it")
-    axes.grid(False, axis="y")
     wrong, searched = variants.variant[variants.agreed < variants.positions], variants.positions.iloc[0]
-    names = code_listing(variants.variant)
-    verdict = (
-        f"**No:** {code_listing(wrong)} gave other answers."
-        if len(wrong)
-        else f"**Yes**, in all {searched:,} positions that have a move: {names}."
-    )
+    verdict = f"**Yes**: each of the {len(variants)} does, in all {searched:,} positions that have a move."
+    if len(wrong):
+        verdict = f"**No:** {code_listing(wrong)} gave other answers."
     return Answer(
         "Does every search agree with minimax in tic-tac-toe?",
-        f"{verdict} The game has {plies.positions.sum():,} positions and {plies.games.sum():,} games, of "
+        f"{verdict}\n\nThe game has {plies.positions.sum():,} positions and {plies.games.sum():,} games, of "
         f"which X wins {plies.x_wins.sum():,} and O {plies.o_wins.sum():,}.",
-        figure,
-        method="Each variant searches each position to the end, keeping its table from one to the next. It "
+        table=pd.DataFrame(
+            {"Search": variants.variant, "Nodes to solve the game": variants.nodes_from_start}
+        ),
+        method="Each search goes to the end of the game, keeping its table from one position to the next. It "
         "agrees if it finds the outcome that a separate minimax in plain Python finds, and a move that "
-        "achieves it. Rotations and reflections count as different positions. All figures are exact.",
-        finding=f"{len(variants) - len(wrong)} of {len(variants)} searches agree with a separately written "
-        "minimax on every position of tic-tac-toe.",
+        "achieves it. Rotations and reflections count as different positions.",
+        headline=True,
     )
 
 
@@ -85,18 +68,18 @@ def _survey(games: pd.DataFrame, sizes: pd.DataFrame, settings: OwnGamesStudy) -
         "With perfect play",
         "Deepest count",
         "Deepest estimate",
-        "Won-drawn-lost against random",
-        "Distinct games",
+        "Won-drawn-lost",
+        "Distinct",
     ]
     return Answer(
         "What does the same code make of other games?",
         " ".join(sentences[:_GAMES_DESCRIBED]),
-        _growth(sizes) if len(sizes) else None,
-        pd.DataFrame(table, columns=headings),
-        f"Each game first passes `check_game`. It counts as solved if a search to the end takes under "
+        table=pd.DataFrame(table, columns=headings),
+        method=f"Each game first passes `check_game`. It counts as solved if a search to the end takes under "
         f"{settings.solve_nodes:,} nodes. perft(d) is the number of move sequences of d plies. Its "
         f"estimates are from {settings.walks:,} uniform random walks, with "
-        "95% intervals; a game with dice has no perft. To add a game, list its file under `own_games.games`.",
+        "95% intervals; a game with dice has no perft. The last two columns count games against random "
+        "play. To add a game, list its file under `own_games.games`.",
     )
 
 
@@ -112,19 +95,3 @@ def _deepest(sizes: pd.DataFrame) -> tuple[str, str]:
     counted, last = sizes[sizes["count"].notna()], sizes[sizes.estimate > 0].iloc[-1]
     count = f"perft({counted.depth.iloc[-1]}) = {int(counted['count'].iloc[-1]):,}" if len(counted) else ""
     return count, f"perft({last.depth}) ≈ {plus_minus(last.estimate, last.high - last.estimate)}"
-
-
-def _growth(sizes: pd.DataFrame) -> Figure:
-    figure, [axes] = new_figure()
-    for colour, (game, rows) in zip(COLOURS, sizes.groupby("game", sort=False), strict=False):
-        rows = rows[rows.estimate > 0]
-        margins = [rows.estimate - rows.low, rows.high - rows.estimate]
-        axes.errorbar(
-            rows.depth, rows.estimate, margins, fmt=".-", color=colour, label=f"{label(game)}, estimated"
-        )
-        axes.plot(rows.depth, rows["count"].astype(float), "o", color=colour, fillstyle="none", markersize=10)
-    axes.plot([], [], "o", color=GREY, fillstyle="none", markersize=10, label="counted exactly")
-    axes.set(yscale="log", xlabel="Depth (plies)", ylabel="Move sequences")
-    whole_ticks(axes.xaxis)
-    axes.legend()
-    return figure

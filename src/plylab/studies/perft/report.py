@@ -1,10 +1,11 @@
-"""The report's section on exact counts."""
+"""The report's page on exact counts."""
 
 import pandas as pd
 
 from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal
+from plylab.pipeline.report.charts import Chart
+from plylab.pipeline.report.plots import lines
 from plylab.pipeline.report.prose import capital, code, listing, number
-from plylab.pipeline.report.style import BLUE, ORANGE, new_figure, whole_ticks
 from plylab.studies.perft import published
 from plylab.studies.perft.settings import START, PerftStudy
 
@@ -27,7 +28,6 @@ _PUBLISHED = (
         published.CONNECT4_POSITIONS,
     ),
 )
-_PLIES_IN_TABLE = 5
 
 
 def section(tables: Frames, settings: PerftStudy) -> Section:
@@ -58,77 +58,38 @@ def section(tables: Frames, settings: PerftStudy) -> Section:
 
 
 def _deep_count(deep: pd.DataFrame, units: pd.DataFrame) -> Answer:
-    deepest = next(deep.nlargest(1, "depth").itertuples())
-    parts = units[units.depth == deepest.depth]
-    nodes, origin = int(deepest.nodes), "the start" if deepest.position == START else code(deepest.position)
-    agreement = ""
+    deepest, *others = deep.sort_values("depth", ascending=False).itertuples()
+    parts, nodes = units[units.depth == deepest.depth], int(deepest.nodes)
+    verdict = f"From {code(deepest.position)} there are exactly **{nodes:,}** move sequences."
     if deepest.position == START:
-        agrees = nodes == published.CHESS_PERFT[deepest.depth]
-        agreement = ", the published value" if agrees else ", which is **not** the published value"
-    figure, (sizes, times) = new_figure(2, height=3.2)
-    sizes.bar(parts.unit, parts.nodes.astype(float) / max(nodes, 1) * 100, color=BLUE)
-    sizes.set(title="What each unit counted", ylabel="Share of the sequences (%)")
-    times.bar(parts.unit, parts.cpu_seconds, color=ORANGE)
-    times.set(title="What each unit cost", ylabel="CPU time (s)")
-    for axes in (sizes, times):
-        axes.set_xlabel(f"Work unit of depth {deepest.depth}")
-        whole_ticks(axes.xaxis)
-    table = pd.DataFrame(
-        {
-            "Depth (plies)": deep.depth,
-            "Sequences": [int(count) for count in deep.nodes],
-            "Work units": deep.work_units.astype(int),
-            "CPU time (s)": deep.cpu_seconds,
-            "Million sequences a second": deep.nodes.astype(float)
-            / 1e6
-            / deep.cpu_seconds.where(deep.cpu_seconds > 0),
-        }
-    )
-    seconds = number(deepest.cpu_seconds, 2)
+        doubt = "" if nodes == published.CHESS_PERFT[deepest.depth] else "which is **not** "
+        verdict = f"Exactly **{nodes:,}**, {doubt}the published value."
     return Answer(
         f"In how many ways can {deepest.depth} plies of chess be played?",
-        f"From {origin} there are exactly **{nodes:,}** move sequences{agreement}. Counting them took "
-        f"{seconds} CPU seconds. The work was dealt out to independent jobs, or work units, and the longest "
-        f"took {number(parts.cpu_seconds.max(), 2)} s.",
-        figure,
-        table,
-        f"The {parts.frontier_positions.sum():,} distinct positions at ply {parts.frontier_ply.iloc[0]} are "
-        "dealt out evenly, and each position's count is multiplied by the number of sequences that reach it. "
-        "So most sequences are never played, and the rate is not the move generator's speed. Counts are "
-        "exact; times are from one run.",
-        f"Chess has {nodes:,} move sequences of {deepest.depth} plies from {origin}{agreement}, "
-        f"counted in {seconds} CPU seconds.",
+        f"{verdict}\n\nCounting them took {number(deepest.cpu_seconds, 2)} CPU seconds, of which the longest "
+        f"job took {number(parts.cpu_seconds.max(), 2)}."
+        + "".join(f" perft({row.depth}) is {int(row.nodes):,}." for row in others),
+        method=f"The {parts.frontier_positions.sum():,} distinct positions at ply "
+        f"{parts.frontier_ply.iloc[0]} are dealt out evenly to the jobs, and each position's count is "
+        "multiplied by the number of sequences that reach it. So most sequences are never played, and the "
+        "time does not show the move generator's speed.",
+        headline=True,
     )
 
 
 def _transpositions(by_ply: pd.DataFrame) -> Answer:
-    games = list(by_ply.groupby("game", sort=False))
-    figure, panels = new_figure(len(games))
-    clauses = []
-    for axes, (game, rows) in zip(panels, games, strict=True):
-        axes.semilogy(rows.depth, rows.nodes.astype(float), "o-", color=BLUE, label="Move sequences")
-        axes.semilogy(rows.depth, rows.distinct_positions, "s-", color=ORANGE, label="Distinct positions")
-        axes.set(title=capital(_NAMES[game]), xlabel="Ply", ylabel="Exact count")
-        whole_ticks(axes.xaxis)
-        axes.legend()
-        last = rows.iloc[-1]
-        ratio = number(last.nodes / last.distinct_positions)
-        clauses.append(f"**{ratio}** at ply {last.depth} of {_NAMES[game]}")
-    shown = by_ply.groupby("game").tail(_PLIES_IN_TABLE)
-    table = pd.DataFrame(
-        {
-            "Game": [capital(_NAMES[game]) for game in shown.game],
-            "Ply": shown.depth,
-            "Sequences": shown.nodes,
-            "Distinct positions": shown.distinct_positions.astype(int),
-            "Sequences per position": shown.nodes / shown.distinct_positions,
-        }
-    )
+    rows = by_ply.assign(game=by_ply.game.map(_NAMES), ratio=by_ply.nodes / by_ply.distinct_positions)
+    last = rows.groupby("game", sort=False).tail(1)
+    ratios = listing(f"{number(row.ratio)} at ply {row.depth} of {row.game}" for row in last.itertuples())
+    data = pd.DataFrame({"Game": rows.game, "Ply": rows.depth, "Sequences a position": rows.ratio})
+    counts = {"Sequences": rows.nodes, "Distinct positions": rows.distinct_positions.astype(int)}
+    table, most = data.assign(**counts), last.loc[last.ratio.idxmax()]
+    title = f"At ply {most.depth} of {most.game}, {number(most.ratio)} sequences reach the average position"
     return Answer(
         "How many move sequences lead to the same position?",
-        f"On average {listing(clauses)}. A perfect hash table would divide the work there by that much.",
-        figure,
-        table,
+        f"On average {ratios}.\n\nA perfect hash table would divide the work there by that much.",
+        Chart("transpositions", title, table, lines(data, yscale="log")),
+        table.loc[last.index],
         "Positions are merged by comparing them in full. In chess, an en passant square tells two positions "
         "apart only if the capture is legal.",
     )

@@ -4,14 +4,14 @@ import chess
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.patheffects import Normal
 
 from plylab.pipeline.report.answers import Answer
+from plylab.pipeline.report.charts import BLUE, GREY, RED, Chart, legend_beside, new_figure
 from plylab.pipeline.report.prose import code
-from plylab.pipeline.report.style import BLUE, GREY, RED, new_figure
 
 _PAWN = 100
-_MATE_SHOWN_AS = 15
-"""In pawns, so that a mate does not flatten the rest of the figure."""
+_PAWNS_IN_MATE = 15
 _SQUARE_COLOURS = ListedColormap(["#c8c8c8", "#f4f4f4"])
 
 
@@ -31,7 +31,8 @@ def horizon(rows: pd.DataFrame) -> Answer:
     if len(misled):
         unseen = "" if pd.isna(blind["next_move"]) else f", one ply short of {code(blind['next_move'])}"
         verdict = (
-            f"At depth {depth}, a search that stops dead plays {code(blind['played'])}. It sees as far as "
+            f"At depth {depth}, a search that stops dead falls for {code(blind['played'])}.\n\n"
+            "It sees as far as "
             f"{code(blind['line'])}{unseen}, and scores that {_believed(blind)} (a pawn is 1); a much deeper "
             f"search values the move at {_judged(blind)}. With quiescence, which plays out the captures "
             f"before it judges, the same depth gives {code(careful['played'])}, worth {_judged(careful)}."
@@ -44,15 +45,6 @@ def horizon(rows: pd.DataFrame) -> Answer:
             f"search's {_judged(blind)}."
         )
 
-    figure, (diagram, values) = new_figure(2, height=4.2)
-    _draw_board(diagram, blind["fen"], depth, {BLUE: careful, RED: blind})
-    for side, colour, marker, name in ((plain, RED, "o", "without"), (quiet, BLUE, "s", "with")):
-        values.plot(side["believed"], color=colour, marker=marker, label=f"{name} quiescence: believed")
-        values.plot(side["judged"], color=colour, linestyle=":", label=f"{name}: what its move is worth")
-    values.set(xlabel="Search depth (plies)", ylabel="Value for the side to move (pawns)", xticks=plain.index)
-    values.set_title("What each search believes, by depth")
-    figure.legend(loc="outside lower right", ncols=2)
-
     table = pd.DataFrame({"Depth": plain.index}, index=plain.index)
     for side, name in ((plain, "without"), (quiet, "with")):
         table[f"Move {name} quiescence"] = side["played"]
@@ -63,14 +55,18 @@ def horizon(rows: pd.DataFrame) -> Answer:
         f"only. Values are in pawns for the side to move. A move's worth is what {code(blind['judge'])} "
         "finds after it, which is a better estimate and no proof."
     )
-    if rows[["mate_in", "judged_mate_in"]].notna().any(axis=None):
-        method += f" A mate is drawn as {_MATE_SHOWN_AS} pawns."
-    return Answer("What does a search miss beyond its horizon?", verdict, figure, table, method)
+    chart = None
+    if len(misled):
+        title = f"At depth {depth}, a search without quiescence falls for {blind['played']}"
+        figure, [axes] = new_figure(height=4)
+        _draw_board(axes, blind["fen"], {RED: ("without quiescence", blind), BLUE: ("with it", careful)})
+        chart = Chart("horizon", title, rows, figure)
+    return Answer("What does a search miss beyond its horizon?", verdict, chart, table, method)
 
 
 def _pawns(values: pd.Series, mates: pd.Series) -> pd.Series:
     mates = mates.astype(float)
-    return (values.astype(float) / _PAWN).where(mates.isna(), _MATE_SHOWN_AS * mates / mates.abs())
+    return (values.astype(float) / _PAWN).where(mates.isna(), _PAWNS_IN_MATE * mates / mates.abs())
 
 
 def _believed(row: pd.Series) -> str:
@@ -87,15 +83,17 @@ def _score(pawns: float, mate_in: float) -> str:
     return f"{'mate' if mate_in > 0 else 'mated'} in {abs(int(mate_in))}"
 
 
-def _draw_board(axes: Axes, fen: str, depth: int, arrows: dict[str, pd.Series]) -> None:
+def _draw_board(axes: Axes, fen: str, arrows: dict[str, tuple[str, pd.Series]]) -> None:
     board = chess.Board(fen)
     axes.imshow([[(x + y) % 2 for x in range(8)] for y in range(8)], cmap=_SQUARE_COLOURS, origin="lower")
     for square, piece in board.piece_map().items():
         solid = chess.Piece(piece.piece_type, chess.BLACK).unicode_symbol()
         layers = [(solid, "white"), (piece.unicode_symbol(), "black")]
         for symbol, colour in layers:
-            axes.text(*_centre(square), symbol, color=colour, size=25, ha="center", va="center")
-    for colour, row in arrows.items():
+            text = axes.text(*_centre(square), symbol, color=colour, size=23, ha="center", va="center")
+            text.set_path_effects([Normal()])  # an outline in the SVG too, whatever fonts its reader has
+    for colour, (name, row) in arrows.items():
+        axes.plot([], [], color=colour, linewidth=2.5, label=f"{name}: {row['played']}, worth {_judged(row)}")
         move = chess.Move.from_uci(row["move"])
         style = {"arrowstyle": "-|>", "color": colour, "linewidth": 2.5, "alpha": 0.85}
         axes.annotate("", _centre(move.to_square), _centre(move.from_square), arrowprops=style)
@@ -104,8 +102,8 @@ def _draw_board(axes: Axes, fen: str, depth: int, arrows: dict[str, pd.Series]) 
     axes.tick_params(length=0, labelcolor=GREY)
     axes.grid(False)
     axes.spines[:].set_visible(False)
-    axes.set_xlabel("Orange: without quiescence. Blue: with it")
-    axes.set_title(f"{chess.COLOR_NAMES[board.turn].title()} to move: the choices at depth {depth}")
+    axes.set_anchor("W")
+    legend_beside(axes, f"{chess.COLOR_NAMES[board.turn].title()} to move")
 
 
 def _centre(square: int) -> tuple[int, int]:

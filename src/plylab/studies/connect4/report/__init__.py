@@ -1,25 +1,18 @@
-"""The Connect Four tournaments: what each search technique saves, and what it is worth."""
+"""The Connect Four study's page of the report: what each search technique saves, and what it is worth."""
 
 from plylab.pipeline.report.answers import Frames, Section
-from plylab.studies.connect4.report import (
-    heuristics,
-    ladder,
-    ordering,
-    round_robins,
-    techniques,
-    worth_of_time,
-)
+from plylab.studies.connect4.report.matches import heuristics, ladder, round_robins
+from plylab.studies.connect4.report.techniques import ordering, savings
 from plylab.studies.connect4.settings import Connect4Study
 
-TITLE = "Connect Four: what each search technique is worth"
+TITLE = "Search techniques in Connect Four"
 INTRO = (
-    "Where a search stops, a **heuristic** guesses who stands better. A search's **branching factor** is "
-    "the mean number of moves that it tries in a position where it tries any. In a match, each seeded "
-    "random opening is played twice, with the sides swapped, and the intervals come from the scores of "
-    "these pairs."
+    "`minimax` tries every move. `alphabeta` adds **pruning** of those that cannot matter, `table` a "
+    "**table** of the positions already searched, `deepening` shallower searches first, whose best moves it "
+    "then tries first, and `ordered` an **ordering** of the other moves. `pvs` and `mtdf` refine `ordered`."
 )
 
 
 def section(tables: Frames, settings: Connect4Study) -> Section:
-    for part in (techniques, round_robins, ordering, ladder, worth_of_time, heuristics):
-        yield from part.answers(tables, settings)
+    for part in (savings, ordering, round_robins, ladder, heuristics):
+        yield from part(tables, settings)

@@ -1,97 +1,139 @@
-"""Every variant on one common set of positions: nodes and time against depth."""
+"""What each technique saves on one common set of positions, and whether ordering also wins games."""
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from plylab.intervals import mean_of
-from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal
-from plylab.pipeline.report.prose import code, listing, number
-from plylab.pipeline.report.style import GREY, label, new_figure, whole_ticks
-from plylab.studies.connect4.report.common import Ratio, agent_style
-from plylab.studies.connect4.settings import FIVE_AGENTS, TECHNIQUES, Connect4Study
+from plylab.intervals import geometric_mean
+from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Frames, Section, check_equal, select
+from plylab.pipeline.report.charts import GREY, Chart, legend_beside, new_figure
+from plylab.pipeline.report.plots import draw_lines
+from plylab.pipeline.report.prose import capital, code, elo_text, listing, number, paragraphs, with_ends
+from plylab.studies.connect4.settings import FIVE_AGENTS, ORDERING, TECHNIQUES, Connect4Study
+
+_MEASURES = {"nodes": "nodes", "search_ms": "CPU time"}
 
 
-def answers(tables: Frames, settings: Connect4Study) -> Section:
+class _Ratio:
+    """What one agent spends over what another does: a geometric mean over the same positions."""
+
+    def __init__(self, ours: pd.DataFrame, theirs: pd.DataFrame, column: str) -> None:
+        spent = [rows.set_index("position")[column].clip(lower=1e-6) for rows in (ours, theirs)]
+        self.value, self.low, self.high = geometric_mean(spent[0] / spent[1])
+
+    def __str__(self) -> str:
+        return with_ends(self.value, self.low, self.high)
+
+    def change(self, what: str) -> str:
+        """Completes a sentence whose subject is the technique."""
+        if self.high < 0.5:
+            return f"cuts {what} {number(1 / self.value, 2)}-fold"
+        if self.high < 1:
+            return f"cuts {what} by {number(100 * (1 - self.value), 2)}%"
+        if self.low > 1:
+            return f"raises {what} by {number(100 * (self.value - 1), 2)}%"
+        return f"makes no clear difference to {what}"
+
+
+def savings(tables: Frames, settings: Connect4Study) -> Section:
     searches = tables["positions"]
     if searches.empty:
         return
     depth = int(searches.groupby("agent").depth.max().min())
-    agents = dict(list(searches[searches.depth == depth].groupby("agent", sort=False)))
+    deepest = searches[searches.depth == depth].groupby("agent", sort=False)
+    agents, means = dict(list(deepest)), deepest.mean(numeric_only=True)
     ratios = {
-        agent: Ratio(rows, agents[TECHNIQUES[agent][1]], "nodes")
-        for agent, rows in agents.items()
-        if agent in TECHNIQUES and TECHNIQUES[agent][1] in agents
+        agent: _Ratio(agents[agent], agents[base], "nodes")
+        for agent, (_, base) in TECHNIQUES.items()
+        if {agent, base} <= set(agents)
     }
-    changes = [f"{TECHNIQUES[a][0]} {ratios[a].change('nodes')}" for a in FIVE_AGENTS if a in ratios]
-    nodes = pd.Series({agent: rows.nodes.mean() for agent, rows in agents.items()})
-    extremes = f"{code(nodes.idxmin())} visits {number(nodes.min())} nodes a search"
-    if len(agents) > 1:
-        times = pd.Series({agent: rows.search_ms.mean() for agent, rows in agents.items()})
-        extremes += (
-            f", the fewest, and {code(nodes.idxmax())} {number(nodes.max())}. In CPU time a search takes "
-            f"from {number(times.min(), 2)} ms ({code(times.idxmin())}) to {number(times.max(), 2)} ms "
-            f"({code(times.idxmax())})"
-        )
-    steps = f"Added one after another at depth {depth}, {listing(changes)}." if changes else ""
-    columns = settings.board[0]
+    changes = [
+        f"{TECHNIQUES[agent][0]} {ratios[agent].change('nodes')}" for agent in FIVE_AGENTS if agent in ratios
+    ]
+    counts = listing(f"{code(agent)} visits {number(nodes)} nodes" for agent, nodes in means.nodes.items())
+    table = {
+        "Agent": means.index,
+        "Adds": [TECHNIQUES.get(agent, [""])[0] for agent in means.index],
+        "Nodes": means.nodes,
+        "Nodes with / without": [str(ratios.get(agent, "")) for agent in means.index],
+        "Branching factor": (means.moves_searched / means.expanded).fillna(0),
+        "Heuristic calls": means.evaluations,
+        "ms": means.search_ms,
+    }
     yield Answer(
-        question="What do pruning, the table, deepening and ordering each change?",
-        verdict=f"{steps} {extremes}." if steps else f"At depth {depth}, {extremes}.",
-        figure=_figure(searches, columns),
-        table=pd.DataFrame([_row(agent, rows, ratios.get(agent)) for agent, rows in agents.items()]),
-        method=(
-            f"Means over the same {searches.position.nunique():,} positions from the first halves of seeded "
-            f"games, each searched with an empty table. The numbers are for depth {depth}, the deepest that "
-            "all agents ran. Deepening's counts include its earlier iterations. A ratio is a geometric mean "
-            "over positions, so it differs a little from the ratio of the means. The bands are 95% "
-            f"intervals. The grey lines are for {columns} moves everywhere: the full tree, and Knuth and "
-            "Moore's best case for alpha-beta. Transpositions, full columns and finished games let a search "
-            "go below them."
-        ),
-        finding=steps,
+        "What does each search technique save in Connect Four?",
+        f"Added in turn at depth {depth}, {listing(changes)}." if changes else f"At depth {depth}, {counts}.",
+        _growth(searches, means.nodes, depth, settings.board[0]) if means.nodes.nunique() > 1 else None,
+        pd.DataFrame(table),
+        f"Means over the same {searches.position.nunique():,} positions from the first halves of seeded "
+        f"games, each searched with an empty table. The numbers are for depth {depth}, the deepest that all "
+        "agents ran. Deepening's counts include its earlier iterations. A ratio is a geometric mean over "
+        "positions. The **branching factor** is the mean number of moves tried in a position where any are. "
+        f"The dotted line is Knuth and Moore's best case for alpha-beta with {settings.board[0]} moves "
+        "everywhere; transpositions, full columns and finished games let a search go below it.",
+        headline=True,
     )
     yield from _check_values(searches)
 
 
-def _row(agent: str, rows: pd.DataFrame, ratio: Ratio | None) -> dict[str, object]:
-    return {
-        "Agent": agent,
-        **dict(zip(("Adds", "To"), TECHNIQUES.get(agent, ("", "")), strict=True)),
-        "Nodes": rows.nodes.mean(),
-        "Ratio of nodes, with to without": str(ratio or ""),
-        "Branching factor": rows.moves_searched.sum() / max(1, rows.expanded.sum()),
-        "Heuristic calls": rows.evaluations.mean(),
-        "ms": rows.search_ms.mean(),
-    }
+def _growth(searches: pd.DataFrame, nodes: pd.Series, depth: int, moves: int) -> Chart:
+    data = searches.groupby(["agent", "depth"], sort=False)[list(_MEASURES)].mean().reset_index()
+    data = data.set_axis(["Agent", "Depth (plies)", "Nodes a search", "CPU ms a search"], axis=1)
+    figure, (left, right) = new_figure(2)
+    for axes, column in ((left, 2), (right, 3)):
+        draw_lines(axes, data.iloc[:, [0, 1, column]], yscale="log")
+    plies = pd.Series(range(searches.depth.max() + 1), dtype=float)
+    best_case = (moves ** (plies // 2) + moves ** ((plies + 1) // 2) - 1).cumsum()
+    left.plot(best_case[1:], ":", color=GREY)
+    right.plot([], [], ":", color=GREY, label="alpha-beta's\nbest case")
+    legend_beside(right)
+    ratio = number(nodes.max() / nodes.min(), 2)
+    title = (
+        f"Connect Four at depth {depth}: {nodes.idxmax()} needs {ratio} times the nodes of {nodes.idxmin()}"
+    )
+    return Chart("nodes", title, data, figure, featured=True)
 
 
-def _figure(searches: pd.DataFrame, columns: int) -> Figure:
-    figure, panels = new_figure(2, height=4.3)
-    for axes, column, unit in zip(panels, ("nodes", "search_ms"), ("Nodes", "CPU milliseconds"), strict=True):
-        for agent, rows in searches.groupby("agent", sort=False):
-            by_depth = rows.groupby("depth")[column]
-            mean, margin = by_depth.mean(), by_depth.agg(lambda values: mean_of(values).margin)
-            style = agent_style(agent)
-            # The refinements of `ordered` nearly coincide with it, and would hide it.
-            layer = 3 if agent in FIVE_AGENTS else 2
-            axes.plot(
-                mean.index, mean, label=label(agent), linewidth=1.1, markersize=4, zorder=layer, **style
-            )
-            low = (mean - margin).clip(lower=by_depth.min())
-            axes.fill_between(mean.index, low, mean + margin, color=style["color"], alpha=0.15, linewidth=0)
-        axes.set(xlabel="Depth (plies)", ylabel=f"{unit} per search", yscale="log")
-        whole_ticks(axes.xaxis)
-    depths = range(1, searches.depth.max() + 1)
-    full = [sum(columns**ply for ply in range(depth + 1)) for depth in depths]
-    best = [
-        sum(columns ** (ply // 2) + columns ** ((ply + 1) // 2) - 1 for ply in range(depth + 1))
-        for depth in depths
-    ]
-    panels[0].set_ylim(top=3 * panels[0].get_ylim()[1])
-    panels[0].plot(depths, full, color=GREY, linestyle="--", label="full tree")
-    panels[0].plot(depths, best, color=GREY, linestyle=":", label="best case for alpha-beta")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
-    return figure
+def ordering(tables: Frames, settings: Connect4Study) -> Section:
+    ours, theirs = (select(tables["positions"], agent=agent) for agent in ("ordered", "deepening"))
+    matches = select(tables["matches"], tournament=ORDERING)
+    clauses, warning = [], ""
+    if len(ours) and len(theirs):
+        depth = min(ours.depth.max(), theirs.depth.max())
+        deepest = [select(rows, depth=depth) for rows in (ours, theirs)]
+        nodes, time = (
+            _Ratio(deepest[0], deepest[1], column).change(name) for column, name in _MEASURES.items()
+        )
+        clauses.append(f"at depth {depth} it {nodes} and {time}")
+        # At depth 1 there is nothing to sort, so a clear difference in time there comes from the machine.
+        idle = _Ratio(select(ours, depth=1), select(theirs, depth=1), "search_ms")
+        if depth > 1 and (idle.high < 1 or idle.low > 1):
+            gap = f"{abs(idle.value - 1):.0%}"
+            warning = f"Distrust that time: at depth 1, where both do the same work, theirs differ by {gap}."
+    if len(matches):
+        matches = matches.assign(time=matches["first"].str.partition(":")[2])
+        leads = listing(f"{elo_text(match)} at {match.time}" for match in matches.itertuples())
+        clauses.append(f"in play {_judge_play(matches)}: it scores {leads}")
+    if clauses:
+        yield Answer(
+            "Does move ordering help significantly?",
+            paragraphs(f"{capital('; '.join(clauses))}.", warning),
+            method="`ordered` against `deepening`, which already tries the last iteration's best move first, "
+            "but does not sort the rest. At equal depth both find the same values, so sorting gains strength "
+            "only if the nodes that it saves repay the heuristic calls that it adds. The times come from "
+            "separate jobs. A round robin's match between the two is a separate sample.",
+            headline=True,
+        )
+
+
+def _judge_play(matches: pd.DataFrame) -> str:
+    decided = matches[matches.p_corrected < SIGNIFICANT]
+    if decided.empty:
+        verdict = f"it is undecided, as {matches.games.max():,} games show no significant difference"
+        if (matches.p_value < SIGNIFICANT).any():  # its interval leaves out 0, which would puzzle a reader
+            verdict += f" once we allow for having tried {len(matches)} budgets"
+        return verdict
+    if (decided.elo < 0).any():
+        return f"it hurts at {listing(decided.time[decided.elo < 0])}"
+    return "it helps" + ("" if len(decided) == len(matches) else f" at {listing(decided.time)}")
 
 
 def _check_values(searches: pd.DataFrame) -> Section:

@@ -1,34 +1,22 @@
-"""The report's chapter on Monte Carlo perft."""
+"""The report's page on Monte Carlo perft."""
 
 from plylab.pipeline.report.answers import Frames, Section
-from plylab.studies.estimation.report import (
-    calibration,
-    chess_size,
-    connect4_size,
-    cost,
-    extrapolation,
-    gain,
-    policies,
-    splitting,
-)
+from plylab.studies.estimation.report.cost import calibration, gain
+from plylab.studies.estimation.report.extrapolation import extrapolation
+from plylab.studies.estimation.report.policies import policies
+from plylab.studies.estimation.report.sizes import sizes
+from plylab.studies.estimation.report.splitting import splitting
 from plylab.studies.estimation.settings import EstimationStudy
 
 TITLE = "Estimating perft"
-INTRO = """\
-Where a game has too many move sequences of some depth to count (its perft), random play can estimate them.
-
-- A **walk** plays random moves and multiplies the numbers of choices that it had. The mean over many \
-walks estimates the count. `plain` does only that.
-- A **policy**, such as `size` or `variance`, sends more walks to some first moves than to others. With \
-**splitting** (`--split`) it does so further down too: a **leaf** of the stored tree that has had enough \
-walks is replaced by its children. These methods are from a 2011 **thread** on the TalkChess forum.
-- `best` is plylab's default. It counts the first plies exactly, learns which moves lead to large \
-subtrees, and spreads its walks accordingly.
-- **Relative** errors and variances are those of the estimate divided by the count. A method's **cost** is \
-its relative variance times its CPU time, so half the cost reaches any precision in half the time.
-- (1.23 ± 0.04)e16 stands for 1.23 x 10^16, give or take 0.04 x 10^16."""
+INTRO = (
+    "A **walk** plays random moves and multiplies the numbers of choices that it had; the mean of many, "
+    "`plain`, estimates the number of move sequences. A **policy** sends more walks to some first moves, and "
+    "with **splitting** to some later moves too. These come from a 2011 thread on the TalkChess forum. "
+    "plylab's own `best` counts the first plies exactly and learns where the subtrees are large."
+)
 
 
 def section(tables: Frames, settings: EstimationStudy) -> Section:
-    for part in (chess_size, connect4_size, gain, calibration, policies, splitting, cost, extrapolation):
-        yield from part.answers(tables)
+    for part in (sizes, gain, policies, splitting, calibration, extrapolation):
+        yield from part(tables)

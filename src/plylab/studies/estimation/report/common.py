@@ -1,4 +1,4 @@
-"""Selections, names and intervals that the chapter's parts share."""
+"""Selections, names and intervals that the page's parts share."""
 
 import math
 from collections.abc import Mapping
@@ -17,13 +17,9 @@ DIVIDE_DEPTH = 12
 
 
 def percent(mean: Mean) -> str:
-    return signed_percent(mean.estimate, mean.margin)
-
-
-def signed_percent(share: float, margin: float) -> str:
     """With two decimals, or as many as it takes to show the margin."""
-    decimals = max(2, -math.floor(math.log10(100 * margin))) if margin > 0 else 2
-    return f"{share:+z.{decimals}%} ± {margin:.{decimals}%}"
+    decimals = max(2, -math.floor(math.log10(100 * mean.margin))) if mean.margin > 0 else 2
+    return f"{mean.estimate:+z.{decimals}%} ± {mean.margin:.{decimals}%}"
 
 
 def unsigned_percent(share: float) -> str:

@@ -2,16 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
-from plylab.intervals import Mean, mean_of
+from plylab.intervals import Mean
 from plylab.perft.estimation.spec import POLICIES
 from plylab.pipeline.report.answers import Answer, Check, Frames, Section, select
-from plylab.pipeline.report.marks import write_beside
-from plylab.pipeline.report.prose import code, code_listing, number
-from plylab.pipeline.report.style import BLUE, GREY, MARKERS, new_figure
+from plylab.pipeline.report.prose import code, code_listing, number, paragraphs
 from plylab.studies.estimation.published import SHAWUL_DEPTH, SHAWUL_POLICIES, SHAWUL_SOURCE, SHAWUL_VISITS
-from plylab.studies.estimation.report.common import errors_of, percent, unsigned_percent
+from plylab.studies.estimation.report.common import percent, unsigned_percent
 from plylab.studies.perft.published import CHESS_PERFT
 
 _WALKS_TO_COMPARE_VISITS = 10**6
@@ -31,12 +28,11 @@ _POWER_FACTOR = (1.96 + 0.84) ** 2
 """For a two-sided test at 5% that succeeds four times in five."""
 
 
-def answers(tables: Frames) -> Section:
+def policies(tables: Frames) -> Section:
     moves = select(tables["moves"], question="methods", split=False)
     moves = moves if moves.empty else moves[moves["method"].isin(POLICIES)]
     if moves.empty:
         return
-    runs = select(tables["runs"], question="methods", split=False)
     depth, replicates = int(moves["depth"].iloc[0]), moves["replicate"].unique()
     whole = _variances(moves).sort_values()
     leaving_one_out = pd.DataFrame([_variances(moves[moves["replicate"] != each]) for each in replicates])
@@ -46,36 +42,28 @@ def answers(tables: Frames) -> Section:
         name: _jackknife(whole[name] / whole[best] - 1, leaving_one_out[name] / leaving_one_out[best] - 1)
         for name in whole.index[1:]
     }
-    shares = _visit_shares(moves) if depth == SHAWUL_DEPTH else {}
-
-    figure, panels = new_figure(2 if shares else 1)
-    _draw_variances(panels[0], variance, excess)
-    if shares:
-        _draw_shares(panels[1], shares)
+    gaps = _visit_gaps(moves) if depth == SHAWUL_DEPTH else {}
     table = pd.DataFrame(
         {
             "Policy": name,
             "Favours moves by": _FAVOURS.get(name),
             "Relative variance a walk": f"{variance[name].estimate:.3f} ± {variance[name].margin:.3f}",
             "Above the best": percent(excess[name]) if name in excess else None,
-            "Error of the runs' mean": percent(mean_of(errors_of(select(runs, method=name)))),
         }
         for name in whole.index
     )
     yield Answer(
-        "Which policy estimates best?",
-        "\n\n".join(filter(None, [_verdict(best, excess), _one_run(best, whole), _agreement(shares)])),
-        figure,
-        table,
-        f"{len(replicates)} runs of {moves['budget'].iloc[0]:,} walks a policy at depth {depth}, without "
-        "splitting. A policy's variance is the sum over the first moves of v/n, times the walks: n is the "
-        "move's walks, and v the variance of one, pooled over all runs so that the policies compare closely. "
-        "Intervals are 95%, by the jackknife over runs. The rewards and temperatures of `softmax` and `exp3` "
-        "are our reading of the thread.",
+        "Which policy for steering the walks estimates best?",
+        paragraphs(_verdict(best, excess), _one_run(best, whole), _agreement(gaps)),
+        table=table,
+        method=f"{len(replicates)} runs of {moves['budget'].iloc[0]:,} walks a policy at depth {depth}, "
+        "without splitting. A policy's variance is the sum over the first moves of v/n, times the walks: n "
+        "is the move's walks, and v the variance of one, pooled over all runs. The intervals are by the "
+        "jackknife. The rewards and temperatures of `softmax` and `exp3` are our reading of the thread.",
+        headline=True,
     )
     if len(replicates) * moves["budget"].iloc[0] >= _WALKS_TO_COMPARE_VISITS:
-        for name, pair in shares.items():
-            gap = _largest_gap(pair)
+        for name, gap in gaps.items():
             expected, found = f"each within {_VISIT_TOLERANCE:.0%}", f"largest gap {gap:.1%}"
             yield Check(f"Visit shares under {name}", SHAWUL_SOURCE, expected, found, gap <= _VISIT_TOLERANCE)
 
@@ -99,14 +87,13 @@ def _jackknife(value: float, leaving_one_out: pd.Series) -> Mean:
 def _verdict(best: str, excess: dict[str, Mean]) -> str:
     if not excess:
         return f"Only {code(best)} was run."
-    text = f"The policy {code(best)} gives the most precise estimate for its walks."
+    text = f"{code(best)} is the most precise for its walks"
     beaten = [name for name, gap in excess.items() if gap.excludes_zero(len(excess))]
     if tied := [name for name in excess if name not in beaten]:
-        text += f" This sample is too small to separate it from {code_listing(tied)}."
+        text += f", though this sample cannot separate it from {code_listing(tied)}"
     if beaten:
-        gap = unsigned_percent(excess[beaten[0]].estimate)
-        text += f" The nearest that is significantly worse, {code(beaten[0])}, has {gap} more variance."
-    return text
+        text += f"; {code(beaten[0])} has {unsigned_percent(excess[beaten[0]].estimate)} more variance"
+    return f"{text}."
 
 
 def _one_run(best: str, variances: pd.Series) -> str:
@@ -127,46 +114,14 @@ def _one_run(best: str, variances: pd.Series) -> str:
     )
 
 
-def _visit_shares(moves: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def _visit_gaps(moves: pd.DataFrame) -> dict[str, float]:
+    """For each policy, the largest relative gap between a first move's share of our walks and of Shawul's."""
     theirs = pd.DataFrame.from_dict(SHAWUL_VISITS, orient="index", columns=list(SHAWUL_POLICIES))
-    shares = {}
-    for name in SHAWUL_POLICIES:
-        if not (own := select(moves, method=name)).empty:
-            pair = pd.DataFrame({"ours": own.groupby("move")["visits"].sum(), "theirs": theirs[name]})
-            shares[name] = pair / pair.sum()
-    return shares
+    ours = moves.pivot_table("visits", "move", "method", aggfunc="sum")
+    gaps = ((ours / ours.sum()) / (theirs / theirs.sum()) - 1).abs().max()
+    return {name: float(gaps[name]) for name in SHAWUL_POLICIES if name in ours}
 
 
-def _largest_gap(pair: pd.DataFrame) -> float:
-    return float((pair["ours"] / pair["theirs"] - 1).abs().max())
-
-
-def _agreement(shares: dict[str, pd.DataFrame]) -> str:
-    if not shares:
-        return ""
-    gap = max(map(_largest_gap, shares.values()))
-    return (
-        "The first moves' shares of the walks differ from Daniel Shawul's 2011 tables by at most "
-        f"{gap:.1%} of a share."
-    )
-
-
-def _draw_variances(axes: Axes, variance: dict[str, Mean], excess: dict[str, Mean]) -> None:
-    for place, (name, mean) in enumerate(variance.items()):
-        axes.errorbar(mean.estimate, name, xerr=mean.margin, fmt="o", color=BLUE)
-        text = f"+{unsigned_percent(excess[name].estimate)}" if name in excess else "least"
-        write_beside(axes, text, mean.estimate + mean.margin, place)
-    axes.set(
-        title="Variance by policy (lower is better)", xlabel="Relative variance a walk, with 95% interval"
-    )
-    axes.margins(x=0.2)
-    axes.grid(False, axis="y")
-    axes.invert_yaxis()
-
-
-def _draw_shares(axes: Axes, shares: dict[str, pd.DataFrame]) -> None:
-    axes.axline((5, 5), slope=1, color=GREY, linewidth=1, label="equal")
-    for marker, (name, pair) in zip(MARKERS, shares.items(), strict=False):
-        axes.plot(100 * pair["theirs"], 100 * pair["ours"], marker, label=name, fillstyle="none")
-    axes.set(title="Share of the walks for each first move", xlabel="Shawul, 2011 (%)", ylabel="This run (%)")
-    axes.legend()
+def _agreement(gaps: dict[str, float]) -> str:
+    text = "The first moves' shares of the walks are within {:.1%} of those in Daniel Shawul's tables."
+    return text.format(max(gaps.values())) if gaps else ""

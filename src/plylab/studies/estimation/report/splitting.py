@@ -1,13 +1,13 @@
 """Whether splitting biases the adaptive policies, and why."""
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from plylab.intervals import Mean, average, mean_of
 from plylab.perft.estimation.spec import Tuning
 from plylab.pipeline.report.answers import Answer, Frames, Section, select
-from plylab.pipeline.report.prose import code, code_listing, listing
-from plylab.pipeline.report.style import COLOURS, GREY, MARKERS, new_figure
+from plylab.pipeline.report.charts import Chart, legend_beside, new_figure
+from plylab.pipeline.report.plots import draw_lines
+from plylab.pipeline.report.prose import code, code_listing, listing, paragraphs
 from plylab.studies.estimation.published import SHAWUL_DEPTH, SHAWUL_SPLIT_TOTALS
 from plylab.studies.estimation.report.common import errors_of, percent, unsigned_percent
 from plylab.studies.perft.published import CHESS_PERFT
@@ -16,7 +16,7 @@ Curves = dict[str, dict[int, Mean]]
 """The bias by policy and budget."""
 
 
-def answers(tables: Frames) -> Section:
+def splitting(tables: Frames) -> Section:
     runs = select(tables["runs"], question="splitting")
     if runs.empty:
         return
@@ -40,19 +40,28 @@ def answers(tables: Frames) -> Section:
                 "Shawul's one run": f"{total / CHESS_PERFT[SHAWUL_DEPTH] - 1:+.2%}" if total else None,
             }
         )
-    verdict, finding = _verdict(before, after, as_run, threshold)
+    low = {name: before[name] for name in _running_low(before)}
+    if low:
+        biases = listing(f"{unsigned_percent(-bias.estimate)} for {code(name)}" for name, bias in low.items())
+        verdict = f"Yes: split after {threshold:,} walks, it runs low by {biases}."
+        others = [name for name in before if name not in low]
+        detail = f"No significant bias shows for {code_listing(others)}." if others else ""
+        detail += _at_largest_budget({name: as_run[name] for name in low})
+        verdict = paragraphs(verdict, _cause(low, after), detail)
+    else:
+        least = unsigned_percent(min(bias.joint_margin(len(before)) for bias in before.values()))
+        verdict = f"No policy runs significantly low, but this sample could not show a bias under {least}."
     yield Answer(
-        "Does splitting bias the adaptive policies, and why?",
+        "Does splitting, or steering later moves too, bias the estimate?",
         verdict,
-        _figure(as_run, in_rounds),
+        _chart(as_run, in_rounds, low, after) if low else None,
         pd.DataFrame(rows).drop(columns=[default_column] if threshold == Tuning.split_threshold else []),
-        f"Depth {depth}, {len(runs):,} runs and {runs['walks'].sum():,} walks. The sooner a leaf is split, "
-        "the larger the bias. The table averages over the budgets. Intervals are 95%, from the spread of the "
-        "runs; the verdict widens them for the number of policies. In rounds (`--unbiased`), each round is "
-        "steered only by earlier ones, reaches every leaf, and has a weight fixed in advance. `uniform` "
-        "needs no such form: it splits and discards walks, but never steers. The last column is the error of "
-        f"Daniel Shawul's run in the thread, at depth {SHAWUL_DEPTH}.",
-        finding,
+        f"Depth {depth}, {len(runs):,} runs and {runs['walks'].sum():,} walks. A **leaf** of the stored tree "
+        "is split, or replaced by its children, once it has had enough walks. The table averages over the "
+        "budgets; the verdict widens its intervals for the number of policies. In rounds (`--unbiased`), "
+        "each round is steered only by earlier ones, reaches every leaf, and has a weight fixed in advance. "
+        f"`uniform` never steers. The last column is from Daniel Shawul's run at depth {SHAWUL_DEPTH}.",
+        headline=True,
     )
 
 
@@ -67,36 +76,21 @@ def _running_low(biases: dict[str, Mean]) -> list[str]:
     return [name for name, bias in biases.items() if bias.estimate < 0 and bias.excludes_zero(len(biases))]
 
 
-def _verdict(
-    before: dict[str, Mean], after: dict[str, Mean], curves: Curves, threshold: int
-) -> tuple[str, str]:
-    """And the finding, which is empty unless both the bias and its cause are shown."""
-    low = _running_low(before)
-    if not low:
-        least = unsigned_percent(min(bias.joint_margin(len(before)) for bias in before.values()))
-        return f"No policy runs significantly low, but this sample could not show a bias under {least}.", ""
-    biases = listing(f"{unsigned_percent(-before[name].estimate)} for {code(name)}" for name in low)
-    text = f"Yes. With a leaf split after {threshold:,} walks, the estimate runs low by {biases}."
-    if others := [name for name in before if name not in low]:
-        text += f" The sample shows no significant bias for {code_listing(others)}."
-    text += _at_largest_budget({name: curves[name] for name in low})
-    tested = [name for name in low if name in after]
+def _cause(low: dict[str, Mean], in_rounds: dict[str, Mean]) -> str:
+    tested = [name for name in low if name in in_rounds]
     if not tested:
-        return text, ""
-    if stubborn := [name for name in tested if after[name].excludes_zero(len(tested))]:
+        return ""
+    if stubborn := [name for name in tested if in_rounds[name].excludes_zero(len(tested))]:
         return (
-            f"{text}\n\nThe bias remains for {code_listing(stubborn)} when the walks that steer are "
-            "kept apart from those that count, so either the cause is another or this is a 1-in-20 accident."
-        ), ""
-    left = average([after[name] for name in tested])
-    if left.margin > abs(average([before[name] for name in tested]).estimate) / 2:
-        return f"{text}\n\nThe sample is too small to tell whether running in rounds removes it.", ""
+            f"The bias remains for {code_listing(stubborn)} when the walks that steer are kept apart from "
+            "those that count, so either the cause is another or this is a 1-in-20 accident."
+        )
+    left = average([in_rounds[name] for name in tested])
+    if left.margin > abs(average([low[name] for name in tested]).estimate) / 2:
+        return "The sample is too small to tell whether running in rounds removes it."
     return (
-        (
-            f"{text}\n\nThe cause is that the same walks steer and count, so a leaf that starts unlucky is "
-            f"starved and stays low. With the two kept apart, in rounds, the mean bias is {percent(left)}."
-        ),
-        "Methods that count the walks they steer by run low; with the two kept apart, no bias shows.",
+        "The cause is that the same walks steer and count, so a leaf that starts unlucky is starved and "
+        f"stays low. With the two kept apart, in rounds, the mean bias is {percent(left)}."
     )
 
 
@@ -115,25 +109,24 @@ def _at_largest_budget(curves: Curves) -> str:
     )
 
 
-def _figure(as_run: Curves, in_rounds: Curves) -> Figure:
-    figure, panels = new_figure(2)
-    panels[1].sharey(panels[0])
-    budgets = list(next(iter(as_run.values())))
-    titles = ("As in the thread: walks steer and count", "In rounds: steered by earlier rounds only")
-    for axes, curves, title in zip(panels, (as_run, in_rounds), titles, strict=True):
-        axes.axhline(0, color=GREY, linewidth=1)
-        for name, curve in curves.items():
-            place = list(as_run).index(name)
-            axes.errorbar(
-                [budget * 1.05 ** (place - len(as_run) / 2) for budget in curve],  # apart, to show the bars
-                [100 * bias.estimate for bias in curve.values()],
-                [100 * bias.margin for bias in curve.values()],
-                color=COLOURS[place],
-                marker=MARKERS[place],
-                label=name,
-            )
-        axes.set(title=title, xscale="log", xlabel="Walks a run", ylabel="Bias (%), with 95% interval")
-        axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
-        axes.minorticks_off()
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
-    return figure
+def _chart(as_run: Curves, in_rounds: Curves, low: dict[str, Mean], after: dict[str, Mean]) -> Chart:
+    worst = min(low, key=lambda name: low[name].estimate)
+    title = f"Splitting makes the perft policy “{worst}” run {unsigned_percent(-low[worst].estimate)} low"
+    forms = {"The same walks steer and count": as_run}
+    if worst in after:
+        title += "" if after[worst].excludes_zero() else "; in rounds no bias shows"
+        forms["In rounds: earlier walks steer"] = in_rounds
+    rows = [
+        (form, name, budget, *(100 * (bias.estimate + side * bias.margin) for side in (0, -1, 1)))
+        for form, curves in forms.items()
+        for name in sorted(curves, key=lambda name: name not in in_rounds)  # the same colours in both panels
+        for budget, bias in curves[name].items()
+    ]
+    data = pd.DataFrame(rows, columns=["Form", "Policy", "Walks a run", "Bias (%)", "Low", "High"])
+    figure, panels = new_figure(len(forms))
+    for axes, form in zip(panels, forms, strict=True):
+        draw_lines(axes, data[data.Form == form].iloc[:, 1:], level=0, xscale="log", title=form)
+    panels[-1].sharey(panels[0])
+    panels[0].autoscale()
+    legend_beside(panels[-1], entries_of=panels[0])
+    return Chart("bias", title, data, figure, featured=True)
