@@ -1,10 +1,12 @@
 import csv
 import io
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from plylab.arena.records import read_games
+from plylab.arena.records import read_games, saving
 
 
 @pytest.fixture(autouse=True)
@@ -145,3 +147,75 @@ def test_a_match_that_is_broken_off_says_where_its_games_are(cli):
     [file] = Path().rglob("*.csv")
     assert (done.code, len(read_games(file))) == (2, 1)
     assert f"finished are in {file}" in done.err
+
+
+ENDING = ("--position", "3qk3/8/8/8/8/8/5PPP/6K1 b - - 90 30", "--threads", 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["seed: 1\n", '[Event "Mine"]\n', '[Event "plylab match"]\n\n[Event "Mine"]\n']
+)
+def test_a_pgn_replaces_no_foreign_file(cli, text):
+    cli("match", "chess", "random", "random", "-g", 1, *ENDING, "--save", "games.csv")
+    Path("mine").write_text(text)
+    for command in (("match", "chess", "random", "random"), ("replay", "games.csv")):
+        assert "Choose another name" in cli(*command, "--pgn", "mine").err
+    assert Path("mine").read_text() == text
+
+
+def test_a_broken_off_match_keeps_its_pgn_which_saved_games_give_too(cli):
+    Path("black.py").write_text("def choose(turn): return turn.moves[0] if len(turn.history) % 2 else 'a1a1'")
+    done = cli("match", "chess", "black.py", "random", *ENDING, "--save", "games.csv", "--pgn", "games.pgn")
+    written = Path("games.pgn").read_text()
+    assert (done.code, written.count("[Event ")) == (2, 1)
+    assert cli("replay", "games.csv", "--pgn", "games.pgn").code == 0
+    assert Path("games.pgn").read_text() == written
+
+
+@pytest.mark.parametrize("opponent", ["table:2", "table:3"])
+def test_ctrl_c_tells_the_score_and_the_match_resumes_to_the_same_result(cli, monkeypatch, opponent):
+    def interrupt(share):
+        if share >= 7 / 20:
+            raise KeyboardInterrupt
+
+    match = ("match", "connect4", "table:3", opponent, "-g", 20, "--sprt", "0,5", "--moves", "4", "--json")
+    whole = cli(*match, "--save", "whole.csv").json
+    with monkeypatch.context() as patch:
+        patch.setattr("plylab.cli.match.progress_bar", lambda _title: nullcontext(interrupt))
+        stopped = cli(*match, "--save", "games.csv")
+    assert (stopped.code, stopped.out, len(read_games("games.csv"))) == (130, "", 7)
+    assert "--resume games.csv" in stopped.err
+    assert ("table:3 against table:2: " in stopped.err and "LLR" in stopped.err) == (opponent == "table:2")
+    resumed = cli(*match, "--resume", "games.csv").json
+    assert resumed | {"agents": 0, "saved": 0} == whole | {"agents": 0, "saved": 0}
+    assert Path("games.csv").read_bytes() == Path("whole.csv").read_bytes()
+
+
+def test_saved_games_are_rated_as_their_match_was(cli):
+    played = cli("match", "connect4", "table:3", "table:2", "-g", 21, "--json").json
+    rated = cli("replay", played["saved"], "--rate", "--json").json
+    assert rated | {"agents": 0, "saved": 0} == played | {"agents": 0, "saved": 0}
+
+
+def test_an_sprt_runs_until_it_decides_or_the_games_only_repeat(cli):
+    done = cli("match", "connect4", "table:2", "table:3", "--sprt", "0,10", "--json").json
+    assert (done["sprt"]["accepted"], done["games"] > 100) == ("H1", True)
+    done = cli(
+        "match", "connect4", "table:1", "table:2", "--sprt", "0,10", "--position", "121212", "--json"
+    ).json
+    assert (done["sprt"]["accepted"], done["games"]) == (None, 402)
+
+
+def test_a_short_sweep_says_why_it_proves_nothing(cli):
+    assert "takes 6 distinct pairs" in cli("match", "connect4", "table:6", "random", "-g", 10).out
+    assert "table:6 is stronger" in cli("match", "connect4", "table:6", "random", "-g", 12).out
+
+
+def test_moves_that_look_like_formulas_survive_in_new_files_and_old(saved):
+    [record, *_] = read_games(saved)
+    for moves in (("-1 2", "3"), ("-1", "2 3"), ("=1",)):
+        with saving("new.csv", [], forfeits=False) as keep:
+            keep(changed := replace(record, moves=moves))
+        with Path("old.csv").open("w") as file:
+            csv.writer(file).writerows([changed.as_row(), changed.as_row().values()])
+        assert read_games("new.csv") == read_games("old.csv") == [changed]

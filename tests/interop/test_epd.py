@@ -1,8 +1,13 @@
+import random
+from itertools import product
+
 import pytest
 
+from plylab.arena.openings import listed_openings
 from plylab.errors import InputError
 from plylab.games.chess.fen import START_FEN
-from plylab.interop.epd import read_openings, read_record
+from plylab.games.chess.game import Chess
+from plylab.interop.epd import read_book, read_openings, read_record
 from plylab.interop.suite import Line, read_lines
 
 START = START_FEN.removesuffix(" 0 1")
@@ -63,3 +68,38 @@ def test_bad_openings(tmp_path, text, message):
 
 def test_public_openings(reference_data):
     assert len(set(read_openings(reference_data / "chess" / "openings.epd"))) == 360
+
+
+@pytest.mark.filterwarnings("ignore:.*is dropped")
+def test_a_book_has_the_distinct_openings_however_they_are_spelt(tmp_path):
+    board = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
+    boards = [board, board + "/", board.replace("/8/8/", "/44/8/"), board.replace("KBNR", "KBRN")]
+    ends = [
+        "",
+        " 0 1",
+        " 00 0",
+        " 0",
+        " 3",
+        " 3 1",
+        " hmvc 3;",
+        ' id "x"; FMVN 2',
+        " 0 2;",
+        "\t3 4",
+        "  3 4",
+        ";",
+    ]
+    rights = ["b KQkq -", "B kqKQ e3", "b HAha -", "b Qkq -", "w KQkq -"]
+    lines = [f"{board} {right}{end}" for board, right, end in product(boards, rights, ends)]
+    for seed in range(5):
+        (tmp_path / "book.epd").write_text("\n".join(random.Random(seed).sample(lines, 40)))
+        book, fens = read_book(tmp_path / "book.epd"), read_openings(tmp_path / "book.epd")
+        assert list(map(book.position, range(book.size))) == list(dict.fromkeys(fens))
+
+
+def test_a_large_book_is_read_only_as_far_as_the_games_need(tmp_path, monkeypatch):
+    (tmp_path / "book.epd").write_text("".join(f"{START} 0 {number + 1}\n" for number in range(20_000)))
+    parsed, parse = [], Chess.parse
+    monkeypatch.setattr(Chess, "parse", lambda game, text: parsed.append(text) or parse(game, text))
+    book = read_book(tmp_path / "book.epd")
+    next(iter(listed_openings(Chess(), book, 10**6, 0)))
+    assert (book.size, len(parsed) < 1500) == (20_000, True)

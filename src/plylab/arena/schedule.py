@@ -64,7 +64,7 @@ def count_workers(game: Game, specs: Sequence[AgentSpec], games: int, threads: i
     if threads is None:
         workers = max(1, min(workers, available_bytes(workers) // (tables + _WORKER_BYTES)))
     if workers * tables > (available := available_bytes(workers)):
-        fewer = f", or at most {available // tables:,} threads" if available >= tables else ""
+        fewer = f", or for threads of at most {available // tables:,}" if available >= tables else ""
         raise InputError(
             f"the agents' hash tables need about {gigabytes(workers * tables)} of memory in {workers:,} "
             f"worker{'s' * (workers > 1)}, and {gigabytes(available)} is available. Ask for less hash={fewer}"
