@@ -25,6 +25,17 @@ def moves(board):
         return legal + [move for move in legal if board.is_castling(move)]
     if FAULT == "timid-castling" and board.is_attacked_by(chess.BLACK, chess.B1):
         return [move for move in legal if move.uci() != "e1c1"]
+    if FAULT == "castles-through-check" and not board.is_check():
+        empty = chess.Board(board.fen())
+        for square in chess.SquareSet(board.occupied_co[not board.turn] & ~chess.BB_BACKRANKS):
+            empty.remove_piece_at(square)
+        return legal + [move for move in empty.generate_castling_moves() if move not in legal]
+    if FAULT == "black-cannot-take-and-promote" and board.turn == chess.BLACK:
+        return [move for move in legal if not (move.promotion and board.is_capture(move))]
+    if FAULT == "pinned-pieces-freeze":
+        return [move for move in legal if not board.is_pinned(board.turn, move.from_square)]
+    if FAULT == "en-passant-never-ends-a-check" and board.is_check():
+        return [move for move in legal if not board.is_en_passant(move)]
     return legal
 
 

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 
 import chess
 
-from plylab.agents.spec import MAX_SECONDS
-from plylab.errors import InputError, choose
 from plylab.games.chess.board import Board
 from plylab.games.chess.game import Chess
 from plylab.games.chess.python_chess import push_history, to_board
-from plylab.interop.outside_perft import PROTOCOLS, Divide, OutsidePerft
+from plylab.interop.outside_perft import Divide, OutsidePerft, fen_of
 from plylab.limits import check_count
 from plylab.perft.exact import exact_perft
 
@@ -49,24 +47,21 @@ def bisect_engine(
     `perftree` (a script) or `auto`. The engine has `timeout` seconds for each answer.
     """
     depth = check_count("the depth", depth, 1, MAX_DEPTH)
-    if not 0 < timeout <= MAX_SECONDS:
-        raise InputError(f"the timeout must be above 0 and at most {MAX_SECONDS:,} seconds, not {timeout:g}")
-    protocol = choose("protocol", protocol, PROTOCOLS)
     history = Chess().history(position, moves)
-    root = _root_board(history[0], position or "")
+    root = root_board(history[0], position or "")
     game, played = Chess(root.chess960), root.copy()
     push_history(game, played, history)
     path = tuple(move.uci() for move in played.move_stack)
-    with closing(OutsidePerft(engine, protocol, timeout, game.chess960)) as outside:
+    with closing(OutsidePerft(engine, protocol, timeout)) as outside:
         for tried in range(1, depth + 1):
-            if found := _Descent(game, outside, root).follow(path, tried):
+            if found := Descent(outside, root).follow(path, tried):
                 return found
             if progress:
                 progress(tried / depth)
     return Bisection()
 
 
-def _root_board(start: Board, written: str) -> chess.Board:
+def root_board(start: Board, written: str) -> chess.Board:
     """`start`, with the en passant square as it was written, unless no pawn can have passed it."""
     board = to_board(Chess(), start)
     if squares := set(written.lower().split()[3:4]) & set(chess.SQUARE_NAMES):
@@ -77,20 +72,22 @@ def _root_board(start: Board, written: str) -> chess.Board:
 
 
 @dataclass(frozen=True)
-class _Descent:
-    game: Chess
+class Descent:
     outside: OutsidePerft
     root: chess.Board
 
     def follow(self, path: tuple[str, ...], depth: int) -> Bisection | None:
         """Where the counts below `path` part, or None if they do not."""
-        fen = self._fen(path)
+        board = self.root.copy()
+        for played in path:
+            board.push_uci(played)
+        fen = fen_of(board)
         # The engine plays the path itself, since a FEN would repair any harm that its moves had done.
-        theirs = self.outside.divide(self._fen(()), path, depth)
-        ours = exact_perft(self.game, depth, position=fen).divide
+        theirs = self.outside.divide(self.root, path, depth)
+        ours = exact_perft(Chess(board.chess960), depth, position=fen).divide
         missing, extra = _compare_moves(ours, theirs, depth)
         if missing or extra:
-            return Bisection(fen, path, missing, extra, self._diagnose(fen, path, list(ours)))
+            return Bisection(fen, path, missing, extra, self._diagnose(board, path, list(ours)))
         differing = [move for move, count in theirs if count != ours.get(move, 0)]
         if not differing:
             return None
@@ -104,17 +101,10 @@ class _Descent:
             "moves back, or its hash table.",
         )
 
-    def _fen(self, path: Sequence[str]) -> str:
-        """With the en passant square even if the capture is illegal, since engines often get that wrong."""
-        board = self.root.copy()
-        for move in path:
-            board.push_uci(move)
-        return board.fen(en_passant="xfen", shredder=board.chess960)
-
-    def _diagnose(self, fen: str, path: tuple[str, ...], legal: Sequence[str]) -> str:
-        if any(_compare_moves(legal, self.outside.divide(fen, (), 1), 1)):
+    def _diagnose(self, board: chess.Board, path: tuple[str, ...], legal: Sequence[str]) -> str:
+        if any(_compare_moves(legal, self.outside.divide(board, (), 1), 1)):
             return "The engine is wrong from this FEN alone. Suspect its move generator."
-        if any(_compare_moves(legal, self.outside.divide(self._fen(()), path, 1), 1)):
+        if any(_compare_moves(legal, self.outside.divide(self.root, path, 1), 1)):
             return "The engine is right from this FEN, and wrong after the moves. Suspect how it plays them."
         return "The engine lists these moves rightly at depth 1. Suspect how it takes moves back."
 

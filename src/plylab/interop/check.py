@@ -1,6 +1,7 @@
 """Runs a test suite, of whichever kind the file holds."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,29 +10,47 @@ from plylab.games.chess.game import Chess
 from plylab.games.connect4.game import ConnectFour
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
+from plylab.interop.engine_suite import check_engine
 from plylab.interop.move_suite import asks_for_moves, check_moves
+from plylab.interop.outside_perft import OutsidePerft
 from plylab.interop.perft_suite import check_counts, has_counts
 from plylab.interop.pons import check_scores
 from plylab.interop.suite import SuiteResult, read_lines
+from plylab.interop.trap_positions import trap_suite
 from plylab.native.stopwatch import Stopwatch
 
 
 def check_suite(
     game: str | Game,
-    path: str | Path,
+    path: str | Path | None = None,
     *,
     max_nodes: int = 10**8,
     agent: str | None = None,
+    engine: str | None = None,
+    protocol: str = "auto",
+    timeout: float = 60,
     seed: int = 0,
     progress: Callable[[float], None] | None = None,
 ) -> SuiteResult:
     """Check a file of perft counts (any game), solver scores (Connect Four) or best moves (chess).
 
     Perft counts above `max_nodes` are skipped. Best moves need the `agent` that is to find them.
+    With `engine`, which is run as by `bisect_engine`, that program does the counting, and the result also
+    has the `bisection` of its first wrong count. Then `path` may be left out, for built-in positions.
     """
     game = load_game(game)
     if max_nodes < 0:
         raise InputError(f"the most nodes to count cannot be negative, as {max_nodes:,} is")
+    if engine is not None:
+        if agent is not None:
+            raise InputError("an engine counts perft and an agent finds best moves, so give only one of them")
+        if not isinstance(game, Chess):
+            raise InputError(f"only chess has suites for an engine. Leave it out to check {game.name}")
+        lines = trap_suite() if path is None else read_lines(path)
+        with closing(OutsidePerft(engine, protocol, timeout)) as outside:
+            return check_engine(game, path or "", lines, outside, max_nodes, progress)
+    if path is None:
+        raise InputError("name the suite's file. Only `check chess --engine CMD` has positions of its own")
     lines = read_lines(path)
     counts_given = any(has_counts(line.text) for line in lines)
     watch = Stopwatch()

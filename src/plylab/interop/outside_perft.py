@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TypeAlias
 
+import chess
+
 from plylab.agents.engine_process import EngineError, EngineExitedError, EngineProcess
+from plylab.agents.spec import MAX_SECONDS
+from plylab.errors import InputError, choose
 
 PROTOCOLS = ("auto", "uci", "perftree")
 Divide: TypeAlias = list[tuple[str, int]]
@@ -25,9 +29,13 @@ class OutsidePerft:
     With `auto`, a program that exits instead of answering `uci` is taken for a script.
     """
 
-    def __init__(self, command: str, protocol: str, timeout: float, chess960: bool) -> None:
-        self._command, self._timeout, self._why_a_script = command, timeout, ""
-        self._settings = ["setoption name UCI_Chess960 value true"] if chess960 else []
+    def __init__(self, command: str, protocol: str, timeout: float) -> None:
+        if not 0 < timeout <= MAX_SECONDS:
+            raise InputError(
+                f"the timeout must be above 0 and at most {MAX_SECONDS:,} seconds, not {timeout:g}"
+            )
+        protocol = choose("protocol", protocol, PROTOCOLS)
+        self._command, self._timeout, self._why_a_script, self._chess960 = command, timeout, "", False
         self._engine = None if protocol == "perftree" else EngineProcess(command)
         try:
             if self._engine:
@@ -38,12 +46,14 @@ class OutsidePerft:
                 raise
             self._engine, self._why_a_script = None, f"{error}.\nRun as a perftree script, "
 
-    def divide(self, fen: str, moves: Sequence[str], depth: int) -> Divide:
-        path = [" ".join(moves)] if moves else []
+    def divide(self, root: chess.Board, moves: Sequence[str], depth: int) -> Divide:
+        fen, path = fen_of(root), [" ".join(moves)] if moves else []
         question = " after ".join([f"perft {depth} of {fen}", *path])
         if self._engine:
             position = " moves ".join([f"position fen {fen}", *path])
-            return self._ask(self._engine, question, [*self._settings, position, f"go perft {depth}"])
+            variant = f"setoption name UCI_Chess960 value {str(root.chess960).lower()}"
+            settings, self._chess960 = [variant] if root.chess960 != self._chess960 else [], root.chess960
+            return self._ask(self._engine, question, [*settings, position, f"go perft {depth}"])
         with closing(EngineProcess(self._command, [str(depth), fen, *path])) as script:
             script.end_input()
             try:
@@ -59,6 +69,11 @@ class OutsidePerft:
 
     def _ask(self, engine: EngineProcess, question: str, commands: Sequence[str]) -> Divide:
         return engine.wait(_exchange(engine, question, commands), f"the total for {question}", self._timeout)
+
+
+def fen_of(board: chess.Board) -> str:
+    """With the en passant square even if the capture is illegal, since engines often get that wrong."""
+    return board.fen(en_passant="xfen", shredder=board.chess960)
 
 
 async def _exchange(engine: EngineProcess, question: str, commands: Sequence[str]) -> Divide:
