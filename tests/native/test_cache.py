@@ -40,6 +40,17 @@ from kernels import total
 values = [total(importlib.import_module(name).Spot(1), 2) for name in sys.argv[1:]]
 print(values, sum(total.stats.cache_misses.values()))
 """
+NO_FLOCK = """
+import errno, fcntl
+def flock(*_):
+    raise OSError(errno.ENOSYS, "Function not implemented")
+fcntl.flock = flock
+"""
+KILLED = """
+import os
+from plylab.native.cache import KernelCache
+KernelCache.save_overload = lambda *_: os.kill(os.getpid(), 9)
+"""
 
 
 class Project:
@@ -99,6 +110,29 @@ def test_a_damaged_file_is_compiled_again(project):
 def test_another_processor_gets_its_own_code(project):
     project.run("first")
     assert project.run("first", NUMBA_CPU_NAME="generic") == "[3] 1"
+
+
+@pytest.mark.parametrize("setting", ["NUMBA_OPT", "NUMBA_LOOP_VECTORIZE"])
+def test_another_setting_of_the_compiler_gets_its_own_code(project, setting):
+    project.run("first")
+    assert project.run("first", **{setting: "0"}) == "[3] 1"
+
+
+def test_another_llvmlite_gets_its_own_code(project):
+    project.run("first")
+    project.write(driver="import numba, llvmlite; llvmlite.__version__ += '.1'" + DRIVER)
+    assert project.run("first") == "[3] 1"
+
+
+@pytest.mark.parametrize("has_flock", [True, False])
+def test_a_compile_that_was_killed_holds_nobody_up(project, has_flock):
+    preamble = "" if has_flock else NO_FLOCK
+    project.write(driver=preamble + KILLED + DRIVER)
+    assert project.start("first").wait() == -9
+    [lock] = (project.folder / "cache").glob("*.lock")
+    lock.write_text("1\nanother-node\n")
+    project.write(driver=preamble + DRIVER)
+    assert project.run("first") == "[3] 1"
 
 
 def test_an_unwritable_cache_costs_only_time(project):

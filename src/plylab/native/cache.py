@@ -4,6 +4,7 @@ It replaces numba's own, which overlooks edits to a callee in another file and s
 concurrent writers. Either can run the wrong code.
 """
 
+import fcntl
 import logging
 import os
 import pickle
@@ -15,7 +16,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 from numba.core import serialize, sigutils
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
@@ -29,6 +32,7 @@ from plylab.native.fingerprint import fingerprint
 
 _log = logging.getLogger(__name__)
 _CHECKSUM_BYTES = sha256().digest_size
+_CODE_SETTINGS = ("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "USING_SVML", "BOUNDSCHECK", "DEBUGINFO_DEFAULT")
 
 
 def cache_folder() -> Path:
@@ -50,8 +54,8 @@ class KernelCache(NullCache):
             function.__qualname__,
             fingerprint([function]),
             sys.implementation.cache_tag,
-            numba.__version__,
-            numba.config.BOUNDSCHECK,
+            [library.__version__ for library in (numba, llvmlite, np)],
+            [getattr(numba.config, setting) for setting in _CODE_SETTINGS],
         )
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
@@ -74,15 +78,17 @@ class KernelCache(NullCache):
 
     @contextmanager
     def claim(self, signature: Any) -> Iterator[None]:
-        """Let one process compile what is missing while the others wait, then load its work."""
+        """Let one process compile what is missing while the others wait, then load its work.
+
+        Only the system's own lock will do, since it ends with its holder. A marker file would outlive a kill.
+        """
         with ExitStack() as held:
             if self._read(signature) is None:
-                from filelock import FileLock  # slow to import, and a warm start never needs it
-
                 _log.info("Compiling for this game and processor; later runs reuse the result.")
-                with suppress(OSError, NotImplementedError):  # without a lock, work is only repeated
+                with suppress(OSError):  # without a lock, work is only repeated
                     cache_folder().mkdir(parents=True, exist_ok=True)
-                    held.enter_context(FileLock(self._path(signature).with_suffix(".lock")))
+                    lock = held.enter_context(self._path(signature).with_suffix(".lock").open("a"))
+                    fcntl.flock(lock, fcntl.LOCK_EX)
             yield
 
     def _read(self, signature: Any) -> bytes | None:

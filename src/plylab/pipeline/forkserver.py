@@ -28,7 +28,7 @@ from plylab.process import tune_process
 from plylab.sources import PACKAGE
 
 _Process = multiprocessing.get_context("fork").Process
-_SLOW_LIBRARIES = ("scipy.special", "scipy.optimize", "chess", "filelock", "importlib.metadata")
+_SLOW_LIBRARIES = ("scipy.special", "scipy.optimize", "chess", "importlib.metadata")
 _REPORT_LIBRARIES = (
     "pandas",
     "scipy.stats",
