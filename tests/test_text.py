@@ -1,9 +1,13 @@
+import csv
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from plylab.errors import InputError
-from plylab.text import parse_count, parse_size, read_text, split_spec
+from plylab.pipeline.tables import StudyFiles
+from plylab.text import cell_text, csv_line, parse_count, parse_size, read_text, split_spec
 
 
 @pytest.mark.parametrize(
@@ -43,3 +47,23 @@ def test_files_read_alike_however_they_were_saved(tmp_path, encoding):
 def test_an_option_may_hold_commas_and_a_path_colons():
     assert split_spec("uci:1s, CMD=run a,b") == ("uci", "1s", {"cmd": "run a,b"})
     assert split_spec("a:b/Game.py,size=3") == ("a:b/Game.py", "", {"size": "3"})
+
+
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "'=1", "a\r=1", "'a", "-1", ""]
+)
+def test_csv_text_is_no_formula_and_reads_back(text, tmp_path):
+    [cells] = csv.reader(io.StringIO(csv_line([text, -1.5]), newline=""))
+    assert cells[0] == "-1" or not cells[0].startswith(tuple("=+-@\t\r"))
+    assert [cell_text(cell) for cell in cells] == [text, "-1.5"]
+    files, rows = StudyFiles(tmp_path, "study"), [{"name": text, "=number": -3}]
+    files.write({"main": rows}, [])
+    assert files.frames()["main"].to_dict("records") == rows
+
+
+def test_a_table_of_the_first_release_keeps_its_apostrophes(tmp_path):
+    files = StudyFiles(tmp_path, "study")
+    files.folder.mkdir()
+    files.index.write_text('{"format": 1, "tables": {"main": {"rows": 2, "columns": {"name": "text"}}}}')
+    (tmp_path / "study.csv").write_text("name\n'=a\n=b\n")
+    assert files.frames()["main"]["name"].tolist() == ["'=a", "=b"]

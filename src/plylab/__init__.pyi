@@ -18,9 +18,17 @@ from .interop.bisect import bisect_engine as bisect_engine
 from .interop.check import check_suite as check_suite
 from .interop.epd import read_openings as read_openings
 from .interop.pgn import write_pgn as write_pgn
+from .native.bits import lowest_index as lowest_index
 from .native.bits import popcount as popcount
+from .native.bits import shift_left as shift_left
+from .native.bits import shift_right as shift_right
+from .native.bits import without_lowest as without_lowest
+from .native.bits import word as word
+from .native.bits import wrapping_add as wrapping_add
+from .native.bits import wrapping_multiply as wrapping_multiply
 from .native.jit import inline as inline
 from .native.positions import position as position
+from .native.random import hash_words as hash_words
 from .perft.breakdown import perft_breakdown as perft_breakdown
 from .perft.distinct import distinct_positions as distinct_positions
 from .perft.estimation.estimate import estimate_perft as estimate_perft

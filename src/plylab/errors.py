@@ -21,6 +21,32 @@ class IllegalError(InputError):
     """A move or position is well formed, but the rules forbid it."""
 
 
+class GameError(InputError):
+    """A game's code breaks the protocol."""
+
+
+class LimitError(GameError):
+    """A game passes a limit that it states. Kernels raise a bare subclass; `games.failures` adds the rest."""
+
+    limit: str
+    found: str
+
+    def __str__(self) -> str:
+        return super().__str__() or f"the game's {self.limit} is too low: {self.found}"
+
+
+class TooManyMovesError(LimitError):
+    limit, found = "max_moves", "a position has more moves"
+
+
+class TooManyPliesError(LimitError):
+    limit, found = "max_plies", "a game goes on for longer"
+
+
+class TooManyRollsError(LimitError):
+    limit, found = "max_rolls", "a position has more rolls"
+
+
 def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """Say that `name` is none of `choices`, and suggest the nearest."""
     valid = list(choices)

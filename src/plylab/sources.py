@@ -7,10 +7,16 @@ import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from types import CodeType
 
 PACKAGE = Path(__file__).parent
 # A pattern, since `ast` would add a pause to each command. A test holds the two equal on all of plylab.
 _IMPORT = re.compile(r"^\s*(?:from (plylab[\w.]*) import (\([^)]*\)|.*)|import (plylab[\w.]*))", re.MULTILINE)
+
+
+def is_ours(code: CodeType) -> bool:
+    """Whether this code is plylab's own, and not a user's."""
+    return PACKAGE in Path(code.co_filename).parents
 
 
 def _module_file(module: str) -> Path | None:

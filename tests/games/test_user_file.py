@@ -141,7 +141,7 @@ def test_prints_in_the_file_stay_out_of_the_json(write, cli):
         (END, "", "does not set max_plies"),
         ("@position\n", "", "lacks the decorator @position"),
         ("Pile(8)", "Pile(8.0)", "every field must be an int"),
-        ("def key", "def hash", r"no method key\(self\)"),
+        ("def outcome", "def result", r"no method outcome\(self\)"),
         (
             "(self, heuristic)",
             "(self)",

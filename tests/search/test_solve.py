@@ -108,11 +108,11 @@ def test_a_game_with_cycles_is_solved_as_by_retrograde_analysis():
 
 @pytest.mark.parametrize("agent", ["perfect", "table,hash=1", "table:9,hash=1"])
 def test_a_game_past_its_stated_limits_is_an_error(agent):
-    with pytest.raises(InputError, match="max_plies is 5, but the search met a game that goes on"):
+    with pytest.raises(InputError, match="max_plies is 5, but a game goes on for longer"):
         best_move(Subtraction(12, max_plies=5), agent)
 
 
 def test_a_position_with_too_many_moves_is_an_error():
     game = Subtraction(12, max_moves=1)
-    with pytest.raises(InputError, match="max_moves is 1, but the search met a position with more"):
+    with pytest.raises(InputError, match="max_moves is 1, but a position has more moves"):
         searcher.Searcher(game, parse_agent("table:3")).search([game.start])

@@ -1,8 +1,7 @@
 """The agent that searches: it owns the memory that the kernels work in, sets the budget, and reports."""
 
 import mmap
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pkgutil import resolve_name
 from typing import Any, cast
@@ -12,6 +11,7 @@ from plylab.agents.registry import DICE_AGENTS, SEARCH_AGENTS
 from plylab.agents.spec import MAX_DEPTH, AgentSpec, Budget
 from plylab.errors import InputError, choose
 from plylab.games.dice import DicePosition
+from plylab.games.failures import explained
 from plylab.games.hooks import moves_again, reversible_plies
 from plylab.games.protocol import LOSS, WIN, Game, Move, Position
 from plylab.memory import require_memory
@@ -26,7 +26,7 @@ from plylab.search.algorithm import Algorithm
 from plylab.search.deepening import Iteration, Kernels, deepen, think
 from plylab.search.forecast import needs_more_than
 from plylab.search.leaves import note_key
-from plylab.search.limits import UNLIMITED, TooManyMovesError, TooManyPliesError, start_search
+from plylab.search.limits import UNLIMITED, start_search
 from plylab.search.result import SearchResult
 from plylab.search.score import is_decisive, plies_to_end
 from plylab.search.state import COUNTERS, MAX_PAST, NO_MOVE, new_state
@@ -100,7 +100,7 @@ class Searcher(Agent):
             self._note_key(self.state, history[-1 - back], -back)
 
         try:
-            with self.faults_named():
+            with explained(self.game):
                 if on_iteration:
                     best = self._think_aloud(kernels, root, seed, on_iteration)
                 else:
@@ -117,15 +117,6 @@ class Searcher(Agent):
         """What compiled code needs, beside `state`, to `think` as this agent does."""
         self._set_budget(self.spec.budget, wall_clock=False)
         return self._kernels or self._compile()
-
-    @contextmanager
-    def faults_named(self) -> Iterator[None]:
-        try:
-            yield
-        except TooManyMovesError:
-            raise self._past_limit("max_moves", "a position with more moves") from None
-        except TooManyPliesError:
-            raise self._past_limit("max_plies", "a game that goes on for longer") from None
 
     def stop(self) -> None:
         """From another thread, end the running search. If none is running, the next one ends at once."""
@@ -234,11 +225,6 @@ class Searcher(Agent):
         return TooLargeError(
             f"{name} cannot search {self.game.name} to the end: {reason}. "
             f"Give a budget, as in {name}:{depth} or {name}:1s{solver}."
-        )
-
-    def _past_limit(self, limit: str, found: str) -> InputError:
-        return InputError(
-            f"{self.game.name}: {limit} is {getattr(self.game, limit):,}, but the search met {found}"
         )
 
     def _result(self, root: Position, best: Iteration[Any]) -> SearchResult:

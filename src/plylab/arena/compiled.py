@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from plylab.agents.base import Agent
 from plylab.agents.searcher import Searcher
 from plylab.agents.spec import Budget
-from plylab.arena.loop import Transcript, dice_for, move_seed, too_long
+from plylab.arena.loop import Transcript, dice_for, move_seed
 from plylab.arena.tally import Effort
+from plylab.errors import TooManyPliesError
+from plylab.games.failures import explained, past_limit
 from plylab.games.hooks import is_drawn, is_over, moves_again, reversible_plies
 from plylab.games.protocol import Game, P, Position
 from plylab.native.bits import word
@@ -21,6 +23,7 @@ from plylab.native.memory import Words
 from plylab.native.positions import only_with
 from plylab.native.signals import run_signal_handlers
 from plylab.search.deepening import Iteration, Kernels, think
+from plylab.search.dice.nodes import count_rolls
 from plylab.search.state import MAX_PAST, State, moves_at
 
 _PLIES_A_CALL = 64
@@ -66,7 +69,7 @@ class CompiledLoop(Generic[P]):
             if (outcome := game.result(history)) is not None:
                 break
             if not rows:
-                raise too_long(game)
+                raise past_limit(game, TooManyPliesError)
         done.outcome = outcome
         done.efforts = [Effort(*totals) for totals in self._totals.tolist()]
         return done
@@ -76,7 +79,7 @@ class CompiledLoop(Generic[P]):
         past = history[-1 - min(reversible_plies(position), MAX_PAST) : -1]
         keys = np.array([word(earlier.key()) for earlier in past] + [0] * len(self._log), np.int64)
         arrays = np.array(seeds, np.int64), np.array(draws), keys, len(past), self._log, self._totals
-        with self._searchers[0].faults_named():
+        with explained(self._searchers[0].game):
             rows, done.player = self._play_on(
                 *self._seats[0], *self._seats[1], self._nothing, position, done.player, *arrays
             )
@@ -133,7 +136,7 @@ def _play_on(
 @only_with("roll_count", otherwise=lambda state, position, draws, throws: (-1, position))
 def _throw(state: State, position: Any, draws: NDArray[np.float64], throws: int) -> tuple[int, Position]:
     """The roll that `random.choices` makes of the next draw, or -1 if none is due, and the position then."""
-    count, total, below = position.roll_count(), 0.0, 0.0
+    count, total, below = count_rolls(state, position), 0.0, 0.0
     for roll in range(count):
         total += position.roll_chance(roll)
     for roll in range(count):

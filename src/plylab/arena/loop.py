@@ -7,7 +7,8 @@ from typing import Generic
 
 from plylab.agents.base import Agent
 from plylab.arena.tally import Effort
-from plylab.errors import IllegalError, InputError
+from plylab.errors import IllegalError, TooManyPliesError
+from plylab.games.failures import past_limit
 from plylab.games.hooks import moves_again
 from plylab.games.protocol import DRAW, Game, Move, P, Position
 from plylab.search.result import SearchResult
@@ -55,10 +56,6 @@ def dice_for(seed: int) -> random.Random:
     return random.Random(derive_seed(seed, "dice"))
 
 
-def too_long(game: Game) -> InputError:
-    return InputError(f"a game of {game.name} is not over after its max_plies of {game.max_plies:,}")
-
-
 def player_after(steps: Sequence[Step]) -> int:
     return steps[-1].next_player if steps else 0
 
@@ -91,7 +88,7 @@ def play_out(
             step = Step(player, before, game.play(before, search.move), search)
             plies += 1
         else:
-            raise too_long(game)
+            raise past_limit(game, TooManyPliesError)
         history.append(step.after)
         player = step.next_player
         yield step

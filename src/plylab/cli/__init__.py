@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from plylab.errors import PlylabError
+from plylab.memory import plain_shortage
 from plylab.process import tune_process
 
 _COMMANDS = (
@@ -85,7 +86,8 @@ def main(arguments: list[str] | None = None) -> None:
     tune_process()
     _report_notices()
     try:
-        app(arguments, prog_name="plylab")
+        with plain_shortage():
+            app(arguments, prog_name="plylab")
     except (PlylabError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(_BAD_INPUT)

@@ -2,6 +2,8 @@
 
 from typing import Protocol, Self, TypeVar
 
+from plylab.errors import TooManyRollsError
+from plylab.games.failures import explained
 from plylab.games.protocol import Game, Position, with_plain_ints
 
 
@@ -32,10 +34,13 @@ class DiceGame(Game[P]):
     """The highest `roll_count` of any position."""
 
     def rolls(self, position: P) -> list[tuple[P, float]]:
-        return [
-            (with_plain_ints(position.after_roll(roll)), float(position.roll_chance(roll)))
-            for roll in range(position.roll_count())
-        ]
+        with explained(self):
+            if (count := position.roll_count()) > self.max_rolls:
+                raise TooManyRollsError
+            return [
+                (with_plain_ints(position.after_roll(roll)), float(position.roll_chance(roll)))
+                for roll in range(count)
+            ]
 
     def roll_name(self, before: P, after: P) -> str:
         """The throw that led from one position to the other, as people say it."""

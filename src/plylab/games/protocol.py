@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
 
-from plylab.errors import IllegalError, InputError
+from plylab.errors import IllegalError, InputError, TooManyMovesError
+from plylab.games.failures import explained, past_limit
 from plylab.games.solution import Solver
 
 if TYPE_CHECKING:  # planning the workflow reads this module, and loads no numpy
@@ -37,7 +38,10 @@ class Position(Protocol):
         """`WIN`, `DRAW` or `LOSS`. Asked only when the game is over."""
 
     def key(self) -> int:
-        """A 64-bit word that tells this position from the others. It need not look random."""
+        """A 64-bit word that tells this position from the others. It need not look random.
+
+        `@position` supplies a hash of the fields. A game's own can be quicker, or shared by mirror images.
+        """
 
     def evaluate(self, heuristic: int) -> int:
         """A guess at the value, within `MAX_EVALUATION` of 0. `heuristic` indexes `Game.heuristics`."""
@@ -51,6 +55,7 @@ class Position(Protocol):
 
 
 P = TypeVar("P", bound=Position)
+Answer = TypeVar("Answer")
 
 
 def with_plain_ints(position: P) -> P:
@@ -146,7 +151,9 @@ class Game(Generic[P]):
         A game whose draws depend on the past, by repetition say, extends this.
         """
         position = history[-1]
-        return None if self.rolls(position) or self.legal_moves(position) else int(position.outcome())
+        if self.rolls(position) or self.legal_moves(position):
+            return None
+        return int(self._ask(position.outcome))
 
     @property
     def ends_by_history(self) -> bool:
@@ -157,11 +164,13 @@ class Game(Generic[P]):
         import numpy as np
 
         buffer = np.empty(self.max_moves, np.int64)
-        return buffer[: position.moves(buffer)].tolist()
+        if (count := self._ask(position.moves, buffer)) > len(buffer):
+            raise past_limit(self, TooManyMovesError)
+        return buffer[:count].tolist()
 
     def play(self, position: P, move: Move) -> P:
         """`position.play(move)`, with every field a plain `int` again."""
-        return with_plain_ints(position.play(move))
+        return with_plain_ints(self._ask(position.play, move))
 
     def line(self, position: P, moves: Iterable[str]) -> list[P]:
         """`position`, then the position after each of the named moves."""
@@ -174,6 +183,18 @@ class Game(Generic[P]):
         """The positions that `--position` and `--moves` lead through. The last is the one meant."""
         first = self.start if position is None else self.parse(position)
         return self.line(first, self.split_moves(moves or ""))
+
+    def _ask(self, method: Callable[..., Answer], *arguments: object) -> Answer:
+        try:
+            return method(*arguments)
+        except Exception:
+            with explained(self):  # entered only now, since that takes as long as a move
+                raise
+
+
+def always_ends(game: Game) -> bool:
+    """Whether every line ends within `max_plies` by itself, and not by a rule that looks at the past."""
+    return not (game.ends_by_history or hasattr(game.start, "reversible_plies"))
 
 
 def check_fits_word(game: Game, what: str, bits: int, advice: str) -> None:

@@ -10,10 +10,10 @@ from itertools import dropwhile
 from pathlib import Path
 from types import FunctionType, ModuleType
 
-from plylab.errors import InputError
+from plylab.errors import GameError, InputError
 from plylab.games.checks import run_checks
 from plylab.games.checks.declarations import is_position_class
-from plylab.games.checks.faults import GameError, fault_in, plain_errors
+from plylab.games.checks.faults import fault_in, plain_errors
 from plylab.games.protocol import Game, P, with_plain_ints
 from plylab.native.jit import inline
 from plylab.neighbours import offer_neighbours

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from plylab.sources import PACKAGE, source_digest
+from plylab.sources import is_ours, source_digest
 
 
 def fingerprint(functions: Iterable[Callable[..., Any]], *more_files: Path) -> str:
@@ -22,10 +22,11 @@ def fingerprint(functions: Iterable[Callable[..., Any]], *more_files: Path) -> s
         seen.add(function)
         file = Path(function.__code__.co_filename)
         files.add(file)
+        facts.add(file.name)  # errors name it
         if not file.is_file():  # typed into a notebook or a prompt
             facts.add(sha256(marshal.dumps(function.__code__)).hexdigest())
         # Our own globals follow from our source. A user's may come from a data file or another module.
-        values = [*_closed_over(function), *([] if PACKAGE in file.parents else _globals_read(function))]
+        values = [*_closed_over(function), *([] if is_ours(function.__code__) else _globals_read(function))]
         for name, value in values:
             if inspect.isfunction(value):
                 waiting.append(value)

@@ -24,13 +24,14 @@ from numba.extending import lower_builtin, register_jitable
 from plylab.errors import InputError
 from plylab.native.cache import KernelCache
 from plylab.native.complaints import plain_complaint
+from plylab.native.guards import GuardingCompiler
 from plylab.native.stopwatch import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Nothing calls our code from C, and numba's wrapper for that would compile each helper a second time.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INLINE_OPTIONS = {**_OPTIONS, "forceinline": True}
+INLINE_OPTIONS = {**_OPTIONS, "forceinline": True, "pipeline_class": GuardingCompiler}
 
 
 # numba numbers its symbols from 1 in each process, so code cached by two processes could share a name.

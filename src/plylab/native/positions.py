@@ -6,7 +6,7 @@ and inlines it: the call costs nothing.
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, wraps
 from hashlib import sha256
 from pathlib import Path
@@ -18,6 +18,7 @@ from numba.extending import lower_builtin, overload
 
 from plylab.native.fingerprint import fingerprint
 from plylab.native.jit import INLINE_OPTIONS, Function, inline
+from plylab.native.random import hash_words
 
 PositionClass = TypeVar("PositionClass", bound=type)
 
@@ -28,8 +29,11 @@ def position(cls: PositionClass) -> PositionClass:
     """Mark a `NamedTuple` of integers as a position, whose methods compiled code may call.
 
     Inherited methods count too, and may build a position with `type(self)(...)`. Classes made inside a
-    function, say one per board size, are told apart by the values their methods close over.
+    function, say one per board size, are told apart by the values their methods close over. A class without
+    the method `key` gets a hash of its fields.
     """
+    if not hasattr(cls, "key"):
+        cls.key = key  # type: ignore[attr-defined]
     methods: dict[str, Callable[..., Any]] = {
         name: member
         for name, member in inspect.getmembers(cls, inspect.isfunction)
@@ -47,6 +51,10 @@ def position(cls: PositionClass) -> PositionClass:
         for method in methods.values():
             _bound(method)
     return cast(PositionClass, globals()[name])
+
+
+def key(self: Iterable[int]) -> int:
+    return hash_words(self)
 
 
 def hook(default: Function) -> Function:

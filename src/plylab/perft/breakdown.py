@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plylab.games.failures import explained
 from plylab.games.hooks import traits_of
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game, Position
@@ -16,6 +17,7 @@ from plylab.perft.counter import Progress
 from plylab.perft.exact import check_depth
 from plylab.perft.forecast import DAY, too_long
 from plylab.perft.frontier import Frontier
+from plylab.perft.length import ends_sooner
 from plylab.perft.rows import Rows, children_of, load_position
 
 _DEFAULT_TRAITS = ("endings",)
@@ -47,8 +49,8 @@ def perft_breakdown(
     depth = check_depth(depth)
     root, watch = game.history(position, moves)[-1], Stopwatch()
     names, frontier = getattr(game, "trait_names", _DEFAULT_TRAITS), Frontier.at(game, root)
-    if depth == 0:
-        return Breakdown(1, dict.fromkeys(names, 0), watch.seconds)
+    if depth == 0 or ends_sooner(game, root, depth, force):
+        return Breakdown(int(depth == 0), dict.fromkeys(names, 0), watch.seconds)
     while frontier.ply < depth - 1 and len(frontier) <= _MOST_ROWS_TO_EXPAND:
         frontier = frontier.advance()
     if depth - frontier.ply > _HOPELESS_PLIES:
@@ -57,7 +59,8 @@ def perft_breakdown(
     buffers = np.empty((2, game.max_moves), np.int64)
     for rows, paths, done in _last_parents(frontier, frontier.rows, frontier.paths, depth - 1 - frontier.ply):
         counts = np.zeros((len(rows), len(totals)), np.int64)
-        _tally(root, rows, buffers, counts)
+        with explained(game):
+            _tally(root, rows, buffers, counts)
         # In two halves, since a multiplicity times a count may not fit a word.
         totals += ((paths >> 31) @ counts).astype(object) << 31
         totals += ((paths & 2**31 - 1) @ counts).astype(object)

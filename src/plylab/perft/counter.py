@@ -1,7 +1,7 @@
 """Runs the perft kernel over many positions: threads, progress, Ctrl-C and counts of any size."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from itertools import count as count_from
 from math import gcd
 from typing import TypeAlias
@@ -9,9 +9,10 @@ from typing import TypeAlias
 import numpy as np
 
 from plylab.errors import InputError
+from plylab.games.failures import explained
 from plylab.games.protocol import Game, Position
 from plylab.limits import check_threads
-from plylab.memory import require_memory
+from plylab.memory import affordable, require_memory
 from plylab.native.memory import CACHE_LINE_WORDS, Words, aligned_zeros
 from plylab.perft.kernel import NEXT_ROW, SIGNALS, STOP, WRAPPED, Workspace, count_rows
 from plylab.perft.rows import Rows, children_of
@@ -19,6 +20,7 @@ from plylab.perft.table import ENTRY_BYTES, new_table
 
 Progress: TypeAlias = Callable[[float], None]
 
+DEFAULT_HASH_MB = 256
 _FIRST_MODULUS = 2**62 - 1
 _POLL_SECONDS = 0.1
 _UNITS_PER_THREAD = 200
@@ -29,8 +31,13 @@ _NEW_POSITIONS_PER_PLY = 40  # generous, even for chess
 class Counter:
     """Counts the subtrees of one game. Its table lasts from call to call, unless a call is interrupted."""
 
-    def __init__(self, game: Game, like: Position, depth: int, hash_mb: int, threads: int = 1) -> None:
-        """`depth` is that of the whole count. A small one gets a small table, which is quicker to set up."""
+    def __init__(self, game: Game, like: Position, depth: int, hash_mb: int | None, threads: int = 1) -> None:
+        """`depth` is that of the whole count. A small one gets a small table, which is quicker to set up.
+
+        Without `hash_mb` the table has the default size, or less if memory is short.
+        """
+        if hash_mb is None:
+            hash_mb = affordable(DEFAULT_HASH_MB * 2**20) // 2**20
         if hash_mb < 0:
             raise InputError(f"the hash size must be 0 or more MB, not {hash_mb}")
         self.game, self.like, self.threads = game, like, check_threads(threads)
@@ -80,29 +87,26 @@ class Counter:
         return counts
 
     def _start_afresh(self, modulus: int) -> None:
-        try:
-            self._table = new_table(self.entries)
-        except MemoryError:
-            raise InputError("there is not enough memory for a hash table of this size") from None
-        self._modulus, self._signals = modulus, aligned_zeros(SIGNALS)
+        self._table, self._modulus, self._signals = new_table(self.entries), modulus, aligned_zeros(SIGNALS)
 
     def _remainders(self, rows: Rows, depth: int, progress: Progress | None) -> list[int]:
         counts = np.zeros(len(rows), np.int64)
         spaces = [self._workspace(depth) for _ in range(min(self.threads, len(rows)) or 1)]
         count_rows(self.like, rows[:0], depth, spaces[0], counts)  # compile here, where Ctrl-C is heard
         self._signals[NEXT_ROW] = 0
-        with ThreadPoolExecutor(len(spaces)) as pool:
+        with explained(self.game), ThreadPoolExecutor(len(spaces)) as pool:
             try:
-                tasks = [pool.submit(count_rows, self.like, rows, depth, space, counts) for space in spaces]
-                while wait(tasks, _POLL_SECONDS).not_done:
-                    if progress:
+                running = {pool.submit(count_rows, self.like, rows, depth, space, counts) for space in spaces}
+                while running:
+                    finished, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
+                    for task in finished:
+                        task.result()
+                    if running and progress:
                         progress(max(int(self._signals[NEXT_ROW]) - len(spaces), 0) / len(rows))
             except BaseException:
                 self._signals[STOP] = 1
                 self._start_afresh(self._modulus)  # the threads leave partial counts in the old table
                 raise
-        for task in tasks:
-            task.result()
         self.expanded += sum(int(space.expanded[0]) for space in spaces)
         return counts.tolist()
 

@@ -4,12 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from plylab.errors import TooManyPliesError
+from plylab.games.failures import past_limit
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.native.stopwatch import Stopwatch
 from plylab.perft.counter import Progress
 from plylab.perft.exact import check_depth
 from plylab.perft.frontier import MAX_FRONTIER_MB, Frontier, FrontierTooLargeError
+from plylab.perft.length import is_past_the_end
 
 _FORECAST_MARGIN = 2
 
@@ -44,6 +47,8 @@ def distinct_positions(
         # Multiplicities are of no use here, and in a long game they would overflow.
         frontier = replace(frontier, paths=np.broadcast_to(0, len(frontier))).advance(progress=progress)
         sizes.append(len(frontier))
+        if len(frontier) and is_past_the_end(game, frontier.ply):
+            raise past_limit(game, TooManyPliesError)
     return DistinctPositions(tuple(sizes), watch.seconds)
 
 

@@ -6,11 +6,11 @@ from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.limits import check_count
 from plylab.native.stopwatch import Stopwatch
-from plylab.perft.counter import Counter, Progress
+from plylab.perft.counter import DEFAULT_HASH_MB, Counter, Progress
 from plylab.perft.forecast import refuse_if_too_long
+from plylab.perft.length import ends_sooner
 from plylab.perft.rows import as_rows, check_countable, children_of
 
-DEFAULT_HASH_MB = 256
 MAX_DEPTH = 1000
 
 
@@ -51,7 +51,7 @@ def exact_perft(
         return PerftCount(1, {}, watch.seconds)
     names = [game.move_name(root, move) for move in game.legal_moves(root)]
     counts = [0] * len(names)
-    if depth <= game.max_plies:
+    if not ends_sooner(game, root, depth, force, counter):
         [(children, _)] = children_of(game, root, as_rows([root]))
         if not force:
             refuse_if_too_long(counter, children, depth - 1)

@@ -19,7 +19,7 @@ class TooLongError(InputError):
     """The count would take more than a day."""
 
 
-def refuse_if_too_long(counter: Counter, rows: Rows, depth: int) -> None:
+def refuse_if_too_long(counter: Counter, rows: Rows, depth: int, most_seconds: float = DAY) -> None:
     """Time ever deeper trial counts of `rows`, and extrapolate their growth to `depth`."""
     work, leaves = [1], [sum(counter.count(rows, 1))]
     for trial in range(2, depth - _PLIES_SHORT + 1):
@@ -33,7 +33,7 @@ def refuse_if_too_long(counter: Counter, rows: Rows, depth: int) -> None:
             continue
         growth = _growth_of_work(work, leaves, counter.entries, depth - trial)
         forecast = seconds * growth / counter.threads
-        if forecast <= DAY:
+        if forecast <= most_seconds:
             return
         if seconds * _growth_per_ply(work) > _LONGEST_TRIAL_SECONDS or trial == depth - _PLIES_SHORT:
             raise too_long(forecast)

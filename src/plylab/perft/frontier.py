@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from plylab.errors import InputError
 from plylab.games.protocol import Game, Position
+from plylab.memory import affordable, require_memory
 from plylab.native.bits import multiply_high
 from plylab.native.jit import kernel
 from plylab.native.memory import Words, prefetch
@@ -23,6 +24,7 @@ MAX_FRONTIER_MB = 4096
 _MOST_PATHS = 2**62
 _MERGE_BATCH_ROWS = 1 << 14
 _SLOTS_PER_ROW = 1.5
+_LEAST_GROWTH = 1.25
 _PREFETCH_DISTANCE = 16
 
 
@@ -61,6 +63,7 @@ class Frontier:
         """The frontier one ply on. `max_mb` limits its rows and multiplicities."""
         width = len(self.like)
         most_rows = self.rows_within(max_mb)
+        row_bytes = 8 * (width + 1) + int(4 * _SLOTS_PER_ROW)
         merged, total = _RowSet(0, width), 0.0
         for children, parents in children_of(self.game, self.like, self.rows):
             paths = self.paths[parents]
@@ -70,7 +73,10 @@ class Frontier:
             if merged.size + len(children) > len(merged.rows):
                 # Room for as many again from the parents to come, which makes a second move rare.
                 expected = (merged.size + len(children)) * len(self) // (int(parents[-1]) + 1)
-                merged = merged.moved(min(max(expected, 2 * merged.size), most_rows) + len(children))
+                wanted = min(max(expected, 2 * merged.size), most_rows)
+                room = max(affordable(wanted * row_bytes) // row_bytes, int(_LEAST_GROWTH * merged.size))
+                require_memory(room * row_bytes, f"listing the positions at ply {self.ply + 1}")
+                merged = merged.moved(min(room, wanted) + len(children))
             merged.add(children, paths)
             if merged.size > most_rows:
                 raise FrontierTooLargeError(f"the positions at ply {self.ply + 1} need over {max_mb:,} MB")

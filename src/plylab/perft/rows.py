@@ -9,6 +9,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from plylab.errors import InputError
+from plylab.games.failures import explained
 from plylab.games.hooks import without_counters
 from plylab.games.protocol import Game, MoveBuffer, Position
 from plylab.native.jit import INLINE_OPTIONS, inline, kernel
@@ -59,7 +60,8 @@ def children_of(game: Game, like: Position, rows: Rows) -> Iterator[tuple[Rows, 
     children, parents = np.empty((room, len(like)), np.int64), np.empty(room, np.int64)
     moves, done = np.empty(game.max_moves, np.int64), 0
     while done < len(rows):
-        done, size = _fill_batch(like, rows, done, moves, children, parents)
+        with explained(game):
+            done, size = _fill_batch(like, rows, done, moves, children, parents)
         yield children[:size], parents[:size]
 
 

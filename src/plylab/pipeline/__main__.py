@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from plylab.errors import PlylabError
+from plylab.memory import plain_shortage
 from plylab.pipeline.receipts import observed, write_receipt
 from plylab.process import tune_process
 
@@ -92,7 +93,8 @@ def main(step: str, *arguments: str) -> None:
     functions = (try_games, run, tabulate, page, report, verify, track_study, track)
     steps = {function.__name__: function for function in functions}
     try:
-        steps[step](*arguments)
+        with plain_shortage():
+            steps[step](*arguments)
     except (PlylabError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -1,10 +1,10 @@
 """Where a line ends: in a finished game, a draw by rule, or the static evaluation."""
 
+from plylab.errors import TooManyPliesError
 from plylab.games.hooks import is_drawn, is_over, reversible_plies
 from plylab.games.protocol import MAX_EVALUATION, Position
 from plylab.native.jit import inline, kernel
 from plylab.native.positions import has_method, only_with
-from plylab.search.limits import TooManyPliesError
 from plylab.search.score import UNPROVEN, Score, final_value
 from plylab.search.state import MAX_PAST, State, moves_at
 

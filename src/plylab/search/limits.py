@@ -13,14 +13,6 @@ _POLL_NANOSECONDS = 100_000
 _SIGNAL_NANOSECONDS = 50_000_000
 
 
-class TooManyMovesError(Exception):
-    """A position has more moves than its game's `max_moves`."""
-
-
-class TooManyPliesError(Exception):
-    """A game goes on past its `max_plies`."""
-
-
 @kernel
 def start_search(state: State, seed: int) -> None:
     """Zero the counters and start the clock."""

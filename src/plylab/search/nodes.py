@@ -8,7 +8,7 @@ from plylab.games.protocol import Move, MoveBuffer, P, Position
 from plylab.native.hints import assume, never_inline, part
 from plylab.native.jit import inline, kernel, pasted
 from plylab.native.random import advance, below, fraction, mix
-from plylab.search.limits import TooManyMovesError, poll
+from plylab.search.limits import poll
 from plylab.search.score import Score, Value
 from plylab.search.state import State, moves_at
 
@@ -73,10 +73,7 @@ def for_parent(child: Child[P], score: Score[Value]) -> Score[Value]:
 def list_moves(state: State, position: Position, ply: int) -> int:
     """Write the legal moves into `moves_at(state, ply)`, and return their number."""
     assume(ply >= 0)
-    count = position.moves(moves_at(state, ply))
-    if count > state.max_moves:
-        raise TooManyMovesError
-    return count
+    return position.moves(moves_at(state, ply))
 
 
 @kernel

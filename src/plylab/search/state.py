@@ -1,6 +1,6 @@
 """A search's options, counters and working memory, in one record that compiled code takes by address."""
 
-from plylab.games.protocol import Game, MoveBuffer
+from plylab.games.protocol import Game, MoveBuffer, always_ends
 from plylab.native.hints import part
 from plylab.native.jit import pasted
 from plylab.native.records import Record, array
@@ -8,8 +8,6 @@ from plylab.native.records import Record, array
 MAX_PLIES = 4096
 MAX_PENDING_MOVES = 2**21
 """Room for the move lists of all the positions between the root and a leaf."""
-_SPARE_MOVES = 1024
-"""So that a game may write a little past its moves."""
 MAX_PAST = 256
 """How far back a repetition is noticed."""
 MAX_PV = 64
@@ -41,7 +39,6 @@ class State(Record):
     max_rolls: int
     max_plies: int
     always_ends: bool
-    """Whether every line ends within `max_plies` by itself, and not by a rule that looks at the past."""
     last_ply: int
     """The deepest that the buffers have room for."""
 
@@ -106,7 +103,7 @@ class State(Record):
     best_line_length: int
     history_scores = array("int32", 2, HISTORY_SLOTS)
     reply_scores = array("int16", HISTORY_SLOTS, HISTORY_SLOTS)
-    moves = array(int, MAX_PENDING_MOVES + _SPARE_MOVES)
+    moves = array(int, MAX_PENDING_MOVES)
     ranks = array(int, MAX_PENDING_MOVES)
     roll_floors = array(float, MAX_PENDING_MOVES)
     roll_moves = array(int, MAX_PENDING_MOVES)
@@ -119,15 +116,15 @@ def new_state(game: Game) -> State:
         getattr(game, "max_rolls", 0),
         game.max_plies,
     )
-    state.always_ends = not (game.ends_by_history or hasattr(game.start, "reversible_plies"))
+    state.always_ends = always_ends(game)
     state.last_ply = min(MAX_PLIES, MAX_PENDING_MOVES // max(1, state.max_moves, state.max_rolls)) - 1
     return state
 
 
 @pasted
 def moves_at(state: State, ply: int) -> MoveBuffer:
-    """Room for the moves of the position at this ply."""
-    return part(state.moves, ply * state.max_moves, state.max_moves + _SPARE_MOVES)
+    """Room for the moves of the position at this ply, and no more: a user's method is held to it."""
+    return part(state.moves, ply * state.max_moves, state.max_moves)
 
 
 @pasted

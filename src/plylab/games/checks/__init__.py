@@ -7,8 +7,11 @@ from itertools import chain, islice
 from plylab.games.checks.compiled import compare_with_compiled, compile_methods
 from plylab.games.checks.declarations import check_declarations
 from plylab.games.checks.faults import plain_errors
+from plylab.games.checks.keys import suspects
 from plylab.games.checks.playouts import Playouts
+from plylab.games.failures import explained
 from plylab.games.protocol import Game, fits_compiled_code
+from plylab.native.positions import key as default_key
 
 _POSITIONS_BEFORE_COMPILING = 50
 
@@ -28,9 +31,12 @@ class GameCheck:
 def run_checks(
     game: Game, playouts: int, seed: int, strict: bool, enough_moves: float = math.inf
 ) -> GameCheck:
-    """Play random games, and raise a `GameError` at the first broken rule. `strict` goes to `TurnWatch`."""
+    """Play random games, and raise a `GameError` at the first broken rule.
+
+    `strict` adds a search for keys that collide, and goes to `TurnWatch`.
+    """
     check_declarations(game)
-    with plain_errors(game.start.moves.__code__.co_filename):
+    with plain_errors(game.start.moves.__code__.co_filename), explained(game):
         games, compiled = Playouts(game, seed), fits_compiled_code(game)
         steps = (step for _ in range(playouts) for step in games.playout())
         # Plain Python goes first: its errors are clearer, and it checks the bounds of buffers.
@@ -49,4 +55,7 @@ def run_checks(
             if moves_seen > enough_moves:
                 break
         games.turn_watch.judge(strict)
+        if strict and compiled and not game.has_dice and type(game.start).key is not default_key:
+            for position in suspects(game, playouts, seed):
+                games.check(position)
     return GameCheck(playouts, positions, most_moves, compiled)

@@ -8,7 +8,8 @@ import numba
 import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from plylab.games.checks.faults import GameError, fault_in, shown
+from plylab.errors import GameError
+from plylab.games.checks.faults import fault_in, shown
 from plylab.games.dice import DicePosition
 from plylab.games.hooks import count_moves, is_over, moves_again
 from plylab.games.protocol import Game, Move, MoveBuffer, Position

@@ -3,11 +3,13 @@
 import inspect
 from collections.abc import Callable
 
-from plylab.games.checks.faults import GameError, fault_in
+from plylab.errors import GameError
+from plylab.games.checks.faults import NOT_A_WORD, fault_in
 from plylab.games.dice import DiceGame, DicePosition
 from plylab.games.hooks import moves_again
-from plylab.games.protocol import Game, Position
+from plylab.games.protocol import Game, Position, fits_compiled_code
 from plylab.native import positions
+from plylab.native.bits import word
 
 MAX_LIMIT = 10**7
 
@@ -32,7 +34,7 @@ def check_declarations(game: Game) -> None:
             raise GameError(f"{owner}.{name} must be a whole number up to {MAX_LIMIT:,}, not {limit!r}")
     if isinstance(game.heuristics, str) or not game.heuristics:
         raise GameError(f'{owner}.heuristics must be a tuple of names, such as ("default",)')
-    _check_start(f"{owner}.start", game.start)
+    _check_start(f"{owner}.start", game.start, fits_compiled_code(game))
     for name, wanted in inspect.getmembers(DicePosition if game.has_dice else Position, inspect.isfunction):
         if not name.startswith("_"):
             _check_method(game, wanted)
@@ -40,7 +42,7 @@ def check_declarations(game: Game) -> None:
         _check_method(game, moves_again)
 
 
-def _check_start(what: str, start: object) -> None:
+def _check_start(what: str, start: object, in_words: bool) -> None:
     if not isinstance(start, tuple) or not hasattr(start, "_asdict"):
         raise GameError(f"{what} must be a position, a NamedTuple of integers, not {start!r}")
     if not is_position_class(type(start)):
@@ -48,6 +50,8 @@ def _check_start(what: str, start: object) -> None:
     for field, value in start._asdict().items():
         if type(value) is not int:
             raise GameError(f"{what} sets {field} to {value!r}, but every field must be an int")
+        if in_words and word(value) != value:
+            raise GameError(f"{what} sets {field} to {value}, {NOT_A_WORD}")
 
 
 def _check_method(game: Game, wanted: Callable[..., object]) -> None:

@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from plylab.errors import InputError, PlylabError
+from plylab.errors import GameError, PlylabError
 
-
-class GameError(InputError):
-    """A game's code breaks the protocol."""
+NOT_A_WORD = "not a signed 64-bit integer (plylab.word and plylab.shift_left make such ones)"
 
 
 def fault_in(function: Callable[..., object], complaint: str) -> GameError:

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from plylab.errors import InputError
+from plylab.errors import GameError, InputError, TooManyMovesError, TooManyPliesError, TooManyRollsError
 from plylab.games.checks.declarations import MAX_LIMIT
-from plylab.games.checks.faults import GameError, fault_in, shown
+from plylab.games.checks.faults import NOT_A_WORD, fault_in, shown
 from plylab.games.checks.simd import simd_replies
 from plylab.games.checks.turns import TurnWatch
 from plylab.games.dice import DiceGame
+from plylab.games.failures import explained, past_limit
 from plylab.games.hooks import count_moves, is_over, moves_again, simd_method_names
 from plylab.games.protocol import (
     MAX_EVALUATION,
@@ -51,15 +52,7 @@ class Playouts:
         game, history, plies = self._game, [self._game.start], 0
         while True:
             position = history[-1]
-            rolls = self._rolls(position)
-            moves = [] if rolls else self._moves(position)
-            children = [rolled for rolled, _ in rolls]
-            children += [self._checked(position, "play", position.play(move)) for move in moves]
-            again = self._extra_turns(position, moves, children) if moves else [False] * len(children)
-            self._check_values(position, children, again)
-            self._check_text(position, moves)
-            if not rolls:
-                self._check_hooks(position, moves, children)
+            rolls, moves, children = self.check(position)
             yield position, moves
             if game.result(history) is not None:
                 return
@@ -68,15 +61,30 @@ class Playouts:
                 continue
             plies += 1
             if plies > game.max_plies:
-                raise self._limit_fault(f"max_plies is {game.max_plies}, but a game went on for longer")
+                raise past_limit(game, TooManyPliesError)
             history.append(self._random.choice(children))
+
+    def check(self, position: Position) -> tuple[list[tuple[Position, float]], list[Move], list[Position]]:
+        """Returns the position's rolls or moves, and what follows from them."""
+        rolls = self._rolls(position)
+        moves = [] if rolls else self._moves(position)
+        children = [rolled for rolled, _ in rolls]
+        children += [self._checked(position, "play", position.play(move)) for move in moves]
+        again = self._extra_turns(position, moves, children) if moves else [False] * len(children)
+        self._check_values(position, children, again)
+        self._check_text(position, moves)
+        if not rolls:
+            self._check_hooks(position, moves, children)
+        return rolls, moves, children
 
     def _rolls(self, position: Any) -> list[tuple[Position, float]]:
         game = self._game
         if not isinstance(game, DiceGame):
             return []
         count = position.roll_count()
-        self._whole(position, "roll_count", count, 0, game.max_rolls, f"0 to max_rolls ({game.max_rolls})")
+        self._whole(position, "roll_count", count, 0, math.inf, "the number of rolls")
+        if count > game.max_rolls:
+            raise past_limit(game, TooManyRollsError, f"{shown(position)} has {count} rolls")
         rolls = [
             (self._checked(position, "after_roll", position.after_roll(roll)), position.roll_chance(roll))
             for roll in range(count)
@@ -94,12 +102,13 @@ class Playouts:
         buffer = np.empty(limit, np.int64)
         try:
             count = position.moves(buffer)
-        except IndexError:
-            count = position.moves(np.empty(MAX_LIMIT, np.int64))  # raises again unless room was the cause
-            raise self._limit_fault(
-                f"max_moves is {limit}, but {shown(position)} has {count} moves"
-            ) from None
-        self._whole(position, "moves", count, 0, limit, "the number of moves it wrote")
+        except (IndexError, ValueError):
+            with explained(self._game):  # it fails again unless room was the cause
+                count = position.moves(np.empty(MAX_LIMIT, np.int64))
+            raise past_limit(self._game, TooManyMovesError, f"{shown(position)} has {count} moves") from None
+        self._whole(position, "moves", count, 0, math.inf, "the number of moves it wrote")
+        if count > limit:
+            raise past_limit(self._game, TooManyMovesError)
         moves: list[Move] = buffer[:count].tolist()
         if len(set(moves)) < len(moves):
             raise self._fault(position, "moves", "lists a move twice")
@@ -165,7 +174,7 @@ class Playouts:
             raise self._fault(position, method, f"must return a position like its own, not {child!r}")
         for field, value in zip(child._fields, child, strict=True):
             if not isinstance(value, Integral | np.bool_) or (self._in_words and word(int(value)) != value):
-                raise self._fault(position, method, f"sets {field} to {value!r}, not a signed 64-bit integer")
+                raise self._fault(position, method, f"sets {field} to {value!r}, {NOT_A_WORD}")
         return with_plain_ints(child)
 
     def _check_values(self, position: Position, children: list[Position], again: list[bool]) -> None:
@@ -210,13 +219,10 @@ class Playouts:
                 raise fault_in(game.move_name, f"gives {name!r}, which does not read back as the same move")
 
     def _whole(
-        self, position: Position, method: str, value: object, least: int, most: int, wanted: str
+        self, position: Position, method: str, value: object, least: int, most: float, wanted: str
     ) -> None:
         if not isinstance(value, Integral) or not least <= int(value) <= most:
             raise self._fault(position, method, f"must return {wanted}, not {value!r}")
 
     def _fault(self, position: Position, method: str, complaint: str) -> GameError:
         return fault_in(getattr(self._class, method), f"{complaint}, in {shown(position)}")
-
-    def _limit_fault(self, complaint: str) -> GameError:
-        return GameError(f"{self._game.name}: {complaint}")

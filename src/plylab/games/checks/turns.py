@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plylab.games.checks.faults import GameError, shown
+from plylab.errors import GameError
+from plylab.games.checks.faults import shown
 from plylab.games.protocol import Game, Move, Position
 
 _MOST_MOVES_KEPT = 20_000

@@ -15,7 +15,6 @@ from plylab.perft.estimation.spec import MIN_WALKS, MIN_WALKS_A_MOVE
 from plylab.perft.estimation.strata import Strata, grow_strata
 from plylab.perft.estimation.task import Task, pace
 from plylab.perft.estimation.walks import walk_from_each
-from plylab.perft.exact import DEFAULT_HASH_MB
 from plylab.perft.rows import as_rows, children_of
 
 _PROBE_WALKS = 2000
@@ -77,5 +76,5 @@ def _work_of_counting(task: Task, strata: Strata, probes: int) -> float:
 
 def _count_exactly(task: Task) -> list[int]:
     [(children, _)] = children_of(task.game, task.root, as_rows([task.root]))
-    counter = Counter(task.game, task.root, task.depth, DEFAULT_HASH_MB, task.threads)
+    counter = Counter(task.game, task.root, task.depth, hash_mb=None, threads=task.threads)
     return counter.count(children, task.depth - 1, task.progress)

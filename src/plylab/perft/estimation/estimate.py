@@ -8,6 +8,7 @@ from dataclasses import replace
 from scipy.special import fdtri
 
 from plylab.errors import InputError, choose
+from plylab.games.failures import explained
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 from plylab.intervals import Mean
@@ -31,6 +32,7 @@ from plylab.perft.estimation.spec import (
 from plylab.perft.estimation.steering import steer
 from plylab.perft.estimation.task import Task, pace
 from plylab.perft.forecast import DAY
+from plylab.perft.length import ends_sooner
 from plylab.perft.rows import check_countable
 from plylab.seeds import derive_seed
 
@@ -106,10 +108,11 @@ def estimate_perft(
 
     if depth == 0:
         tally = exact_tally([])._replace(total=Mean(1, 0.0, 1))
-    elif depth == 1 or not names or depth > game.max_plies:
+    elif depth == 1 or not names or ends_sooner(game, root, depth):
         tally = exact_tally([int(depth == 1)] * len(names))
     else:
-        tally = _to_precision(run, task, rel_error) if rel_error else run(task)
+        with explained(game):
+            tally = _to_precision(run, task, rel_error) if rel_error else run(task)
     return _describe(tally, names, method, is_biased(method, unbiased), task.watch.seconds)
 
 

@@ -4,6 +4,7 @@ A walk's value is one over the chance of its sequence. That is unbiased for any 
 be learned. A move's weight is a product of table entries, one for each of its traits and the plies left.
 """
 
+import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from plylab.games.hooks import DEAD_END, count_moves, move_traits, take_notes
 from plylab.games.protocol import Move, MoveBuffer, Position
+from plylab.memory import require_memory
 from plylab.native.jit import inline, kernel
 from plylab.native.memory import Words, aligned_zeros, prefetch
 from plylab.native.random import advance, fraction
@@ -22,6 +24,7 @@ MIN_NOTES = 128
 """The notes have this many words, or `Game.max_moves` if that is more. They start as zeros."""
 ROW_ENTRIES = 128
 _ENTRIES_A_CACHE_LINE = 32
+_BYTES_AN_ENTRY = 10  # in both arrays of a `Guide`
 _TABLE_BITS = range(16, 20)
 _STAGGER = 37 * _ENTRIES_A_CACHE_LINE
 """Spare entries after each table, or the busy ends of all tables would fight for the same cache sets."""
@@ -88,7 +91,8 @@ class ScalarWalker:
         """It starts with equal weights, in tables as large as the pilot can fill."""
         bits = min(max(pilot_walks.bit_length() - 2, _TABLE_BITS[0]), _TABLE_BITS[-1])
         shape = (plies + 1, TRAITS, 2**bits + _STAGGER)
-        weights = aligned_zeros(int(np.prod(shape)) // 4).view(np.uint16).reshape(shape)
+        require_memory(_BYTES_AN_ENTRY * math.prod(shape), f"learning to guide walks of {plies} plies")
+        weights = aligned_zeros(math.prod(shape) // 4).view(np.uint16).reshape(shape)
         weights[:] = _UNIT
         memory = np.zeros((*shape, 2), np.float32)
         weights[:, 2, DEAD_END], memory[:, 2, DEAD_END, 0] = _UNIT / _MAX_WEIGHT, 1 / _MAX_WEIGHT - 1

@@ -6,6 +6,7 @@ import numpy as np
 
 from plylab.games.protocol import MoveBuffer, Position
 from plylab.intervals import Mean, joint_freedom
+from plylab.memory import require_memory
 from plylab.native.jit import inline, kernel
 from plylab.native.memory import Words
 from plylab.perft.estimation.result import MoveEstimate, Tally
@@ -54,6 +55,7 @@ def with_room(tree: Tree, task: Task) -> Tree:
     if has_room(tree, task.game.max_moves):
         return tree
     more = len(tree.nodes) + task.game.max_moves
+    require_memory((len(tree.nodes) + more) * (_NODE.itemsize + tree.rows[0].nbytes), "the stored tree")
     return Tree(
         np.concatenate([tree.nodes, np.zeros(more, _NODE)]), np.pad(tree.rows, ((0, more), (0, 0))), tree.used
     )

@@ -6,6 +6,7 @@ from plylab.native.jit import kernel
 from plylab.search.dice.nodes import (
     WORST,
     DiceAlgorithm,
+    count_rolls,
     final_score,
     generate_moves,
     static_score,
@@ -23,7 +24,7 @@ def expectimax(state: State, position: DicePosition, depth: int, ply: int) -> Sc
     if depth == 0:
         return static_score(state, position, ply)
 
-    if position.roll_count() > 0:
+    if count_rolls(state, position) > 0:
         key = position.key()
         known = probe(state, key, depth, ply, LOSS, WIN)
         if known is not None:

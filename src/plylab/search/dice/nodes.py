@@ -1,5 +1,6 @@
 """What the searches with dice share: their leaves, their root, and how they make an agent."""
 
+from plylab.errors import TooManyRollsError
 from plylab.games.dice import DicePosition
 from plylab.games.protocol import LOSS, MAX_EVALUATION, WIN, Game, Move, MoveBuffer
 from plylab.native.jit import inline, kernel, pasted
@@ -24,10 +25,18 @@ def final_score(position: DicePosition, ply: int) -> Score[float]:
 
 @inline
 def static_score(state: State, position: DicePosition, ply: int) -> Score[float]:
-    if position.roll_count() == 0 and is_finished(state, position, ply):
+    if count_rolls(state, position) == 0 and is_finished(state, position, ply):
         return final_score(position, ply)
     check_length(state, position, ply)
     return Score(evaluate(state, position) / MAX_EVALUATION, UNPROVEN)
+
+
+@inline
+def count_rolls(state: State, position: DicePosition) -> int:
+    count = position.roll_count()
+    if count > state.max_rolls:
+        raise TooManyRollsError
+    return count
 
 
 @pasted
@@ -52,7 +61,7 @@ def each_roll(
 ) -> Score[float]:
     """The driver. Before the roll, the root's value is the mean over its rolls."""
     state.roll_moves[last.depth * state.max_rolls : depth * state.max_rolls] = NO_MOVE
-    if root.roll_count() == 0:
+    if count_rolls(state, root) == 0:
         return search(state, root, depth, 0, float(LOSS), float(WIN), ALL_MOVES, 0)
     mean, proof_ply = 0.0, 0
     for roll in range(root.roll_count()):

@@ -9,6 +9,7 @@ from plylab.search.dice.nodes import (
     ROUNDING,
     WORST,
     DiceAlgorithm,
+    count_rolls,
     final_score,
     generate_moves,
     static_score,
@@ -39,7 +40,7 @@ def star2(
     if depth == 0:
         return static_score(state, position, ply)
 
-    if position.roll_count() > 0:
+    if count_rolls(state, position) > 0:
         key = position.key()
         known = probe(state, key, depth, ply, alpha, beta)
         if known is not None:

@@ -1,0 +1,42 @@
+"""Counts that are deeper than a game can last. They are 0, if its `max_plies` is right."""
+
+import warnings
+
+from plylab.errors import TooManyPliesError
+from plylab.games.failures import past_limit
+from plylab.games.protocol import Game, Position, always_ends
+from plylab.perft.counter import Counter
+from plylab.perft.forecast import TooLongError, refuse_if_too_long
+from plylab.perft.rows import as_rows
+
+_SECONDS_TO_CHECK = 60
+
+
+def is_past_the_end(game: Game, depth: int) -> bool:
+    """A count ignores the draws that end some games, so it can outlast those."""
+    return depth > game.max_plies and always_ends(game) and not hasattr(game.start, "is_drawn")
+
+
+def ends_sooner(
+    game: Game, root: Position, depth: int, force: bool = False, counter: Counter | None = None
+) -> bool:
+    """Whether no line lasts `depth` plies. A user's `max_plies` is first checked by a count."""
+    if not is_past_the_end(game, depth):
+        return False
+    if type(game).__module__.startswith("plylab."):
+        return True
+    rows, plies = as_rows([root]), game.max_plies + 1
+    counter = counter or Counter(game, root, plies, hash_mb=None)
+    try:
+        if not force:
+            refuse_if_too_long(counter, rows, plies, _SECONDS_TO_CHECK)
+    except TooLongError:
+        warnings.warn(
+            f"this count is 0 only if max_plies, {game.max_plies:,}, is right. That is too slow to check "
+            "unasked: `plylab perft --force` does it",
+            stacklevel=3,
+        )
+        return True
+    if any(counter.count(rows, plies)):
+        raise past_limit(game, TooManyPliesError)
+    return True
