@@ -21,6 +21,11 @@ class SearchSolver(Solver[P]):
     def __init__(self, game: Game[P]) -> None:
         self._game = game
         self._searcher = Searcher(game, SOLVING_AGENT, SOLVE)
+        self._nodes = 0
+
+    @property
+    def nodes(self) -> int:
+        return self._nodes
 
     def solve(self, position: P) -> Solution:
         if (outcome := self._game.result([position])) is not None:
@@ -49,12 +54,14 @@ class SearchSolver(Solver[P]):
         if (outcome := self._game.result([position])) is not None:
             return final_value(outcome, 0)
         try:
-            return int(self._searcher.search([position]).value)
+            found = self._searcher.search([position])
         except TooLargeError:  # its advice, to use the perfect agent, would lead back here
             raise InputError(
                 f"{self._game.name} is too large to solve: it has no solver of its own, and a search to the "
                 f"end is limited in depth and to {MAX_NODES_TO_END:,} nodes. Use an agent such as engine:1s"
             ) from None
+        self._nodes += found.nodes
+        return int(found.value)
 
 
 def make_solver(game: Game[P]) -> Solver[P]:

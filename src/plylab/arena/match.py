@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from plylab.agents.spec import AgentSpec, parse_agent
-from plylab.arena.elo import estimate_elo
+from plylab.arena.elo import EloEstimate, estimate_elo
 from plylab.arena.openings import Book, endless_openings
 from plylab.arena.records import GameRecord
 from plylab.arena.schedule import MAX_GAMES, bouts_of, count_workers, play_schedule, prepare
@@ -67,6 +67,7 @@ def play_match(
     openings: Sequence[str] | Book | None = None,
     threads: int | None = None,
     sprt: Sprt | str | None = None,
+    until: Callable[[EloEstimate], bool] | None = None,
     save: str | Path | None = None,
     resume: str | Path | None = None,
     progress: Callable[[float], None] | None = None,
@@ -79,6 +80,7 @@ def play_match(
     `threads` games run at once (by default one per core), which changes no game unless a budget is a time.
     `sprt` ends the match once it decides, or at `games` if that is given. `save` names a file that gets each
     game as it ends, as `on_game` does. `resume` names such a file to go on from, given the same arguments.
+    `until` sees the rating after each pair of games, and ends the match by returning true.
     """
     game = load_game(game)
     specs = [parse_agent(spec) if isinstance(spec, str) else spec for spec in (first, second)]
@@ -103,6 +105,8 @@ def play_match(
                 on_game(played.record)
             if progress:
                 progress(max(number / most, decided))
+            if until and number % 2 == 0 and until(estimate_elo(tally.evidence())):
+                break
             if sprt and number % 2 == 0:
                 test = sprt.test(tally.evidence())
                 if test.accepted or (games is None and tally.repeats >= _MOST_REPEATS):

@@ -10,6 +10,7 @@ from plylab.search.state import State
 UNLIMITED = 2**61
 _FIRST_POLL = 64
 _POLL_NANOSECONDS = 100_000
+_GRACE_NANOSECONDS = 1_000
 _SIGNAL_NANOSECONDS = 50_000_000
 
 
@@ -43,8 +44,10 @@ def poll(state: State) -> None:
     if now >= state.signals_due:
         state.signals_due = now + _SIGNAL_NANOSECONDS
         run_signal_handlers()
-    # A node takes from nanoseconds to milliseconds, depending on the game, so the interval adapts.
-    on_time = state.poll_interval * _POLL_NANOSECONDS // max(1, now - state.polled_at)
+    # A node takes from nanoseconds to milliseconds, depending on the game, so the interval adapts. The last
+    # one aims just past the deadline, or a short budget would be overrun, and by more with cheaper nodes.
+    wait = min(_POLL_NANOSECONDS, state.deadline - now + _GRACE_NANOSECONDS)
+    on_time = state.poll_interval * wait // max(1, now - state.polled_at)
     state.poll_interval = max(1, min(on_time, 2 * state.poll_interval))
     state.polled_at = now
     state.next_poll = min(state.nodes + state.poll_interval, state.max_nodes)
