@@ -17,6 +17,7 @@ from weakref import WeakSet
 from plylab.games.loader import load_game
 from plylab.games.protocol import Game
 
+_STOPS = (signal.SIGINT, signal.SIGTERM)
 _private_ends: WeakSet[Connection] = WeakSet()
 """A fork closes its copies of these, or the process at the other end would not notice when we have gone."""
 
@@ -42,6 +43,8 @@ def start_process(serve: Callable[..., None], *ends: Connection) -> BaseProcess:
             stack.enter_context(end)
         stack.enter_context(warnings.catch_warnings(action="ignore", category=DeprecationWarning))  # threads
         stack.enter_context(_not_a_daemon())
+        # Python drops an interrupt that comes during a fork, so hold it back.
+        stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS))
         if pickled:
             stack.enter_context(_main_module_hidden())
         process.start()
@@ -50,6 +53,7 @@ def start_process(serve: Callable[..., None], *ends: Connection) -> BaseProcess:
 
 def _run(serve: Callable[..., None] | bytes, ends: tuple[Connection, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
     for end in list(_private_ends):
         end.close()
     _private_ends.update(ends)

@@ -4,7 +4,7 @@ python-chess reads only strict EPD, and public suites also have move counters, c
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,13 +22,8 @@ _FEN = re.compile(
 )
 # An operation ends at a semicolon, or with its quoted text, in which a semicolon is an ordinary character.
 _OPERATION = re.compile(r'([^;"]*)(?:"((?:\\.|[^"\\])*)("?))?')
-_PLAIN_LINE = re.compile(
-    r"((?:[1-8pnbrqkPNBRQK]+/){7}[1-8pnbrqkPNBRQK]+ [wb]) [-A-Za-z]+ [-a-h36]+"
-    r"(?: (0|[1-9][0-9]{0,8}) ([1-9][0-9]{0,8}))?(?:;|$| (?=[a-z;]))"
-)
-_COUNTERS_APART = re.compile(r"hmvc|fmvn", re.IGNORECASE)
-_SPLIT_GAP = re.compile(r"[1-8][1-8]")
-_LINES_CHECKED_AHEAD = 400
+_PLAIN_BOARD = re.compile(r"[1-8]?+(?:[pnbrqkPNBRQK/]++[1-8]?+)*+(?<!/)(?= )")
+_LINES_OF_A_SMALL_BOOK = 1000
 
 
 class Operation(NamedTuple):
@@ -76,37 +71,40 @@ def read_openings(path: str | Path) -> list[str]:
 def read_book(path: str | Path) -> Book:
     """The distinct FENs of `read_openings`, without the minutes that reading a large book in full takes."""
     lines = read_lines(path)
-    for line in lines[:_LINES_CHECKED_AHEAD]:
-        _opening(path, line)
-    alike: dict[str, list[Line]] = defaultdict(list)
-    for line in lines:
-        alike[_outline(path, line)].append(line)
-    repeats = {line.number for group in alike.values() if len(group) > 1 for line in _repeats(path, group)}
-    distinct = [line for line in lines if line.number not in repeats]
+    if len(lines) <= _LINES_OF_A_SMALL_BOOK:
+        fens = list(dict.fromkeys(_opening(path, line) for line in lines))
+        return Book(len(fens), fens.__getitem__)
+    # Ever costlier tests of sameness, each for the lines that the one before could not tell apart.
+    plain = _PLAIN_BOARD.match
+    boards = [board[0] if (board := plain(line.text)) else _outline(path, line)[0] for line in lines]
+    counts, texts = Counter(boards), set()
+    distinct: list[Line] = []
+    alike: dict[tuple[str, ...], dict[str, Line]] = defaultdict(dict)
+    for line, board_text in zip(lines, boards, strict=True):
+        if counts[board_text] > 1:
+            if line.text in texts:
+                continue
+            texts.add(line.text)
+            *outline, rights = _outline(path, line)
+            if rights in (earlier := alike[tuple(outline)]):
+                continue
+            is_repeat = any(_opening(path, other) == _opening(path, line) for other in earlier.values())
+            earlier[rights] = line
+            if is_repeat:
+                continue
+        distinct.append(line)
     return Book(len(distinct), lambda index: _opening(path, distinct[index]))
 
 
-def _outline(path: str | Path, line: Line) -> str:
-    """The board, the side to move and the counters: the fields that have only one spelling."""
-    plain = _PLAIN_LINE.match(line.text)
-    if plain and not _SPLIT_GAP.search(plain[1]) and not _COUNTERS_APART.search(line.text, plain.end()):
-        return f"{plain[1]} {plain[2] or 0} {plain[3] or 1}"
+def _outline(path: str | Path, line: Line) -> tuple[str, ...]:
+    """The board, side and counters, each in one spelling, then the rights, which only the rules can judge."""
     try:
-        board, side, _castling, _en_passant, clock, number = read_record(line.text)[0].split()[:6]
+        board, side, castling, en_passant, clock, number = read_record(line.text)[0].split()
         board = re.sub(r"[1-8]{2,}", lambda gaps: str(sum(map(int, gaps[0]))), board.removesuffix("/"))
-        return f"{board} {side.lower()} {int(clock)} {max(1, int(number))}"
+        return board, side.lower(), f"{int(clock)} {max(1, int(number))}", f"{castling} {en_passant}"
     except ValueError:
-        return _opening(path, line)  # which names the fault
-
-
-def _repeats(path: str | Path, group: list[Line]) -> list[Line]:
-    """Those that give the position of an earlier one. Only lines with different rights are read in full."""
-    firsts: dict[str, Line] = {}
-    for line in group:
-        firsts.setdefault(" ".join(split_fen(line.text)[0].split()[2:4]), line)
-    if len(firsts) > 1:
-        firsts = {_opening(path, line): line for line in reversed(firsts.values())}
-    return [line for line in group if line not in firsts.values()]
+        _opening(path, line)  # which names the fault
+        raise
 
 
 def _opening(path: str | Path, line: Line) -> str:
