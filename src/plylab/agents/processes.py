@@ -44,7 +44,9 @@ def start_process(serve: Callable[..., None], *ends: Connection) -> BaseProcess:
         stack.enter_context(warnings.catch_warnings(action="ignore", category=DeprecationWarning))  # threads
         stack.enter_context(_not_a_daemon())
         # Python drops an interrupt that comes during a fork, so hold it back.
-        stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS))
+        stack.callback(
+            signal.pthread_sigmask, signal.SIG_SETMASK, signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+        )
         if pickled:
             stack.enter_context(_main_module_hidden())
         process.start()
