@@ -65,7 +65,9 @@ def experiment(study: str, comparison: Comparison) -> Experiment:
     rows, step = comparison.rows, comparison.step
     named = [column for _, column, _, _ in Formatter().parse(comparison.run) if column]
     keys = list(dict.fromkeys([*named, *comparison.params]))
-    metrics = [name + end for name in comparison.metrics for end in ("", *ENDS) if name + end in rows]
+    metrics = [
+        name + end for name in comparison.metrics for end in ("", *ENDS) if not end or name + end in rows
+    ]
     grouped: dict[tuple[object, ...], dict[int, dict[str, object]]] = {}
     for row in rows.to_dict("records"):
         grouped.setdefault(tuple(row[key] for key in keys), {})[int(row[step]) if step else 0] = row
@@ -77,10 +79,10 @@ def experiment(study: str, comparison: Comparison) -> Experiment:
     names = _names(comparison.run, described)
     runs, values = [], {}
     for name, short, given, steps in zip(names, _told_apart(names), described, grouped.values(), strict=True):
-        row = {} if shared is None else steps[shared]
+        row = dict.fromkeys(metrics) if shared is None else steps[shared]
         values[name] = dict(_numbers(row, metrics))
-        params = given | ({step: shared} if step and row else {})
-        params |= {f"{key}_exact": row[key] for key in metrics if _is_beyond_doubles(row.get(key))}
+        params = given | ({step: shared} if step and shared is not None else {})
+        params |= {f"{key}_exact": row[key] for key in metrics if _is_beyond_doubles(row[key])}
         points = [(metric, 0, value) for metric, value in values[name].items()]
         if step:
             points += _series(steps, metrics, step, last)
@@ -103,7 +105,7 @@ def experiment(study: str, comparison: Comparison) -> Experiment:
 
 def _numbers(row: dict[str, object], metrics: list[str]) -> Iterator[tuple[str, float]]:
     for metric in metrics:
-        if isinstance(cell := row.get(metric), int | float) and not pd.isna(cell):
+        if isinstance(cell := row[metric], int | float) and not pd.isna(cell):
             yield metric, float(cell)
 
 

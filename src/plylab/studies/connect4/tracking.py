@@ -49,7 +49,7 @@ def _round_robins(tables: Frames) -> tuple[pd.DataFrame, pd.DataFrame]:
     if rows.empty:
         return rows, rows
     rows = rows[(rows.agent == rows.opponent) & ~rows.tournament.isin([LADDER, LINKS, ORDERING, HEURISTICS])]
-    if not ratings.empty:
-        rows = rows.merge(ratings[["tournament", "agent", "elo", "elo_low", "elo_high"]], how="left")
+    ratings = ratings.reindex(columns=["tournament", "agent", "elo", "elo_low", "elo_high"])  # even if empty
+    rows = rows.merge(ratings.astype({"tournament": str, "agent": str}), how="left")
     by_time = rows.tournament.str.endswith("ms")
     return rows[~by_time], rows[by_time]
