@@ -135,6 +135,7 @@ def test_the_ui_serves_its_figures(folder):
     command = [sys.executable, "-m", "plylab", "ui", "--port", str(port), "--store", folder / "mlflow.db"]
     with subprocess.Popen(command, cwd=folder.parent, stdout=subprocess.PIPE, start_new_session=True) as ui:
         try:
+            assert b"plylab-connect4" in ui.stdout.readline()
             assert b"plylab-stones" in ui.stdout.readline()
             deadline, served = time.monotonic() + 180, None
             while served is None and ui.poll() is None and time.monotonic() < deadline:
@@ -186,12 +187,14 @@ def test_its_folder_runs_after_the_upgrade_that_it_asks_for(folder, cli):
     record, hot = contents(folder, "results/*/jobs/*", "mlruns/**/*"), plylab.read_tables("stones")["stones"]
     done = snakemake("all", "mine", "--configfile", "small.yaml")
     assert done.returncode == 0, done.stdout
-    assert "MLflow: 4 new runs" in done.stdout
     assert Path("mine.txt").exists()
     assert all(file.read_bytes() == content for file, content in record.items())
     exact = [column for column in hot if not column.endswith("_seconds")]
     assert plylab.read_tables("stones")["stones"][exact].equals(hot[exact])
-    assert len(client(folder).search_runs(["1", "2"])) == 8
+    mlflow = client(folder)
+    assert len(mlflow.search_runs(["1", "2"])) == 4
+    for name in ("pipeline", "stones-rules", "connect4-depth"):
+        assert mlflow.search_runs([mlflow.get_experiment_by_name(f"plylab-{name}").experiment_id])
     assert "Nothing to be done" in snakemake("--dry-run", "--configfile", "small.yaml").stdout
 
 

@@ -31,11 +31,11 @@ def open_client(store: Store) -> MlflowClient:
     return MlflowClient(store.uri)
 
 
-def all_runs(client: MlflowClient, experiment: str, where: str) -> list[Logged]:
+def all_runs(client: MlflowClient, experiments: list[str], where: str) -> list[Logged]:
     """With those that were deleted."""
     runs, token = [], None
     while True:
-        page = client.search_runs([experiment], where, ViewType.ALL, page_token=token)
+        page = client.search_runs(experiments, where, ViewType.ALL, page_token=token)
         runs += page
         if not (token := page.token):
             return runs

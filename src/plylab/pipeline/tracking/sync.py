@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from plylab.pipeline.tracking.client import Logged, Metric, MlflowClient, Param, RunTag, all_runs
 from plylab.pipeline.tracking.runs import ENDS, Experiment, Run
-from plylab.pipeline.tracking.store import PIPELINE, Store
+from plylab.pipeline.tracking.store import PIPELINE, Store, experiment_name
 from plylab.pipeline.tracking.summary import Summary
 from plylab.pipeline.tracking.views import member_tag, route, saved_view
 
@@ -20,7 +20,7 @@ _LONGEST_NOTE = 8000
 _ABOUT_PIPELINE = (
     "One run for each run of the pipeline, with its config as params, its headline results as metrics and "
     "its report as artifacts. Select two and press Compare to see what changed. In the other experiments, "
-    "`tags.pipeline_2 != ''` finds the runs of number 2, and `tags.pipeline_2 = 'new'` those that it changed."
+    "`tags.pipeline_2 != ''` finds the runs of number 2, and `tags.pipeline_2 = 'new'` those that it added."
 )
 
 
@@ -29,9 +29,11 @@ class Sync:
         """`folder` tells this pipeline from others that are writing to the same store."""
         self._client, self._store, self._folder = client, store, folder
         self._pipelines = self._open_experiment(PIPELINE, _ABOUT_PIPELINE)
-        self._history = pipeline_runs(client, self._pipelines)
-        ours = (run for run in self._history if run.data.tags.get(_FOLDER) == folder)
-        self._current = next((run for run in ours if _is_open(run)), None)
+        self._history = sorted(all_runs(client, [self._pipelines], f"tags.{_NUMBER} != ''"), key=_number_of)
+        ours = [run for run in self._history if run.data.tags.get(_FOLDER) == folder]
+        self._current = next(filter(_is_open, ours), None)
+        # A folder that has just been moved has no run of its own.
+        self._earlier = next(filter(_is_finished, reversed([*self._history, *ours])), None)
 
     def log(self, experiments: Sequence[Experiment]) -> None:
         """Of a pipeline that is still running. With nothing new to say, it starts no run for it."""
@@ -42,8 +44,7 @@ class Sync:
 
     def finish(self, experiments: Sequence[Experiment], summary: Summary) -> str:
         """Returns one line about what was done."""
-        finished = [run for run in self._history if run.info.end_time is not None]
-        earlier = finished[-1] if finished else None
+        earlier = self._earlier
         if earlier and not self._current and earlier.data.tags.get(_DIGEST) == summary.digest:
             self._current = earlier
         changed, kept, views, new = list[str](), list[str](), [], 0
@@ -54,6 +55,7 @@ class Sync:
             views.append((place, saved_view(self._number(), experiment.metrics, experiment.params)))
             (changed if count else kept).append(f"- {link}: {count} of {len(experiment.runs)} runs are new")
             new += count
+        self._disown_runs_outside([place for place, _ in views])
         pipeline = self._pipeline()
         if pipeline is earlier:
             if self._store.database and pipeline.info.lifecycle_stage == "active":
@@ -67,13 +69,13 @@ class Sync:
 
     def _pipeline(self) -> Logged:
         if not self._current:
-            number = 1 + max(map(number_of, self._history), default=0)
+            number = 1 + max(map(_number_of, self._history), default=0)
             tags = {_NUMBER: str(number), _FOLDER: self._folder}
             self._current = self._client.create_run(self._pipelines, None, tags, f"#{number} unfinished")
         return self._current
 
     def _number(self) -> int:
-        return number_of(self._pipeline())
+        return _number_of(self._pipeline())
 
     def _complete(self, summary: Summary, earlier: dict[str, str], lines: list[str]) -> None:
         pipeline = self._pipeline()
@@ -98,14 +100,23 @@ class Sync:
         if not self._client.list_artifacts(run_id):
             self._log_files(run_id, summary)
 
+    def _disown_runs_outside(self, places: list[str]) -> None:
+        """Those of a study that was logged, and then failed or was switched off."""
+        tag = member_tag(self._number())
+        ours = self._client.search_experiments(filter_string=f"name LIKE '{experiment_name('%')}'")
+        others = [each.experiment_id for each in ours if each.experiment_id not in places]
+        for run in all_runs(self._client, others, f"tags.{tag} != ''"):
+            if run.info.lifecycle_stage == "active":
+                self._client.delete_tag(run.info.run_id, tag)
+
     def _logged(self, experiment: Experiment) -> tuple[str, dict[str, Logged]]:
-        """Its id, and its runs by digest. One that a crash left half-written goes to the bin."""
+        """Its id, and its runs by digest. One that our own crash left half-written goes to the bin."""
         place, logged = self._open_experiment(experiment.name, experiment.description), {}
-        for run in all_runs(self._client, place, f"tags.`{_DIGEST}` != ''"):
-            if _is_open(run):
-                self._client.delete_run(run.info.run_id)
-            elif run.info.end_time is not None:
+        for run in all_runs(self._client, [place], f"tags.`{_DIGEST}` != ''"):
+            if _is_finished(run):
                 logged[run.data.tags[_DIGEST]] = run
+            elif _is_open(run) and self._current and member_tag(self._number()) in run.data.tags:
+                self._client.delete_run(run.info.run_id)
         return place, logged
 
     def _add(self, experiment: Experiment, place: str, logged: dict[str, Logged]) -> int:
@@ -153,13 +164,12 @@ class Sync:
         return str(found.experiment_id)
 
 
-def pipeline_runs(client: MlflowClient, experiment: str) -> list[Logged]:
-    """The oldest first."""
-    return sorted(all_runs(client, experiment, f"tags.{_NUMBER} != ''"), key=number_of)
-
-
-def number_of(pipeline: Logged) -> int:
+def _number_of(pipeline: Logged) -> int:
     return int(pipeline.data.tags[_NUMBER])
+
+
+def _is_finished(run: Logged) -> bool:
+    return run.info.end_time is not None
 
 
 def _is_open(run: Logged) -> bool:
