@@ -93,10 +93,10 @@ def test_the_agents_metrics_are_the_reports(empty):
 
 def test_the_estimators_costs_are_the_reports(empty):
     rows = tracked_and_reported("estimation", empty)
-    assert empty.names("estimation-cost") == ["plain", "size", "size split"]
+    assert empty.names("estimation-cost") == ["plain", "size", "size --split"]
     for run in empty.runs("estimation-cost"):
         cost, high = run.data.metrics["cost_us"], run.data.metrics["cost_us_high"]
-        assert is_shown(rows, run.data.params["method"], cost, high - cost)
+        assert is_shown(rows, run.info.run_name, cost, high - cost)
 
 
 @pytest.mark.parametrize("study", STUDIES)

@@ -61,9 +61,9 @@ def comparisons(tables: Frames) -> Comparisons:
 
 def _scored(runs: pd.DataFrame) -> pd.DataFrame:
     truth = runs.depth.map({depth: float(count) for depth, count in CHESS_PERFT.items()})
-    splitting = runs.split.map({False: "", True: " split"}).mask(runs.unbiased, " unbiased")
+    split, unbiased = (runs[flag].map({False: "", True: f" --{flag}"}) for flag in ("split", "unbiased"))
     return runs.assign(
-        estimator=runs.method + splitting,
+        estimator=runs.method + split + unbiased,
         cost_us=1e6 * (runs.std_error / runs.estimate) ** 2 * runs.cpu_seconds,
         error_percent=100 * (runs.estimate / truth - 1),
         covered=(runs.low <= truth) & (truth <= runs.high),
