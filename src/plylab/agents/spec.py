@@ -74,7 +74,7 @@ def parse_agent(text: str) -> AgentSpec:
     name, budget, written = split_spec(text)
     if "name" in written and not 0 < len(written["name"]) <= MAX_NAME_LENGTH:
         raise InputError(f"name= takes 1 to {MAX_NAME_LENGTH} characters")
-    if not written.get("name", "").isprintable():
+    if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", written.get("name", "")):
         raise InputError(f"name= takes no tabs, line ends or control characters: {written['name']!r}")
     if name.lower().endswith(".py"):
         return AgentSpec(text.strip(), name, parse_budget(budget), written)

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 from plylab.errors import InputError, PlylabError
 from plylab.files import write_atomically
@@ -73,7 +73,7 @@ def appending(path: Path, head: str = "", mode: str = "w") -> Iterator[Callable[
 
     The file is left alone until the first, which follows `head`.
     """
-    file: TextIO | None = None
+    file: IO[str] | None = None
 
     def write(text: str) -> None:
         nonlocal file

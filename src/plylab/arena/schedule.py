@@ -100,7 +100,7 @@ def play_schedule(
     upcoming = list(islice(bouts, workers))
     hall = partial(_hall, game, specs, forfeiting or make_agent)
     with (
-        saving(save, records, forfeits=forfeiting is not None) as keep,
+        saving(save, records, forfeits=bool(forfeiting) or any(record.forfeit for record in records)) as keep,
         closing(in_order(hall, chain(upcoming, bouts), len(upcoming))) as finished,
     ):
         yield from earlier

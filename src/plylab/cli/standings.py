@@ -45,7 +45,9 @@ def describe(result: TournamentResult, anchor: str | None = None) -> str:
 
 def write_table(path: Path, result: TournamentResult) -> None:
     """A row for each entrant: its standing, then its points against each of the others."""
-    lines = [["rank", *asdict(result.ratings[0]), *(f"vs {row.name}" for row in result.ratings)]]
+    lines: list[list[object]] = [
+        ["rank", *asdict(result.ratings[0]), *(f"vs {row.name}" for row in result.ratings)]
+    ]
     for rank, (row, points) in enumerate(zip(result.ratings, result.cross_table, strict=True), 1):
         lines.append([rank, *(round(x, 1) if isinstance(x, float) else x for x in astuple(row)), *points])
     write_atomically(path, "".join(map(csv_line, lines)))
@@ -76,7 +78,7 @@ def draw(path: Path, result: TournamentResult, anchor: str | None) -> None:
     points = np.array(result.cross_table, float)
     shares = points / (points + points.T)
     cross.imshow(shares, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
-    for (y, x), share in np.ndenumerate(shares if count <= _MOST_CELLS_WITH_NUMBERS else []):  # type: ignore[misc]
+    for (y, x), share in np.ndenumerate(shares if count <= _MOST_CELLS_WITH_NUMBERS else []):
         colour = "white" if abs(share - 0.5) > 0.3 else "black"
         cross.text(x, y, _points(result.cross_table[y][x]), ha="center", va="center", size=7, color=colour)
     for axis in (cross.xaxis, cross.yaxis):
