@@ -101,7 +101,8 @@ def test_a_saving_in_time_is_doubted_if_it_shows_where_no_work_is_saved(load):
         for position in range(3)
     ]
     [answer] = ordering({"positions": pd.DataFrame(rows), "matches": pd.DataFrame()}, Connect4Study())
-    assert ("the same work, theirs differ by 20%" in answer.verdict) == (load > 1)
+    assert ("the same work, their times differ by 20%" in answer.verdict) == (load > 1)
+    assert ("CPU time" in answer.verdict.partition("\n\n")[0]) == (load == 1)
     assert ("Distrust" in answer.verdict) == (load > 1)
 
 

@@ -60,7 +60,7 @@ def test_verdicts_follow_the_data():
     [answer] = answers(matches=rows)
     quiescence, evaluation, ply = answer.verdict.split("\n\n")
     assert answer.figure.title.startswith("1 of these 5 changes")
-    assert quiescence == "Quiescence is worth at least +400 Elo at equal nodes."
+    assert quiescence == "Playing out the captures (quiescence) is worth at least +400 Elo at equal nodes."
     assert "-200 Elo (-300 to -100) for `full` over `material`" in evaluation
     assert "too short to show a difference for `material` over `weights`" in evaluation
     assert "too short to show whether" in ply  # 0.04 does not survive the correction for two matches

@@ -11,6 +11,7 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
+from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -38,7 +39,7 @@ _TITLE_LETTERS = 78
 _LABEL_LETTERS = 32
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -131,5 +132,5 @@ def _plain_ticks(axis: Axis) -> None:
         axis.set_major_formatter(_power if powers else "{x:,.10g}")
 
 
-def _power(value: float, _place: int) -> str:
+def _power(value: float, _place: float) -> str:
     return "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)

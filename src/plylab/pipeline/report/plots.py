@@ -53,10 +53,10 @@ def _draw_intervals(axes: Axes, places: pd.Series, values: pd.DataFrame, colour:
         return
     value, low, high = (column.astype(float) for _, column in values.items())
     (axes.hlines if sideways else axes.vlines)(places, low.fillna(value), high.fillna(value), color=colour)
-    order = -1 if sideways else 1
     for place, middle, no_low, no_high in zip(places, value, low.isna(), high.isna(), strict=True):
         if no_low != no_high:
-            tip = (0, _ARROW_POINTS if no_high else -_ARROW_POINTS)[::order]
+            reach = _ARROW_POINTS if no_high else -_ARROW_POINTS
+            start, tip = ((middle, place), (reach, 0)) if sideways else ((place, middle), (0, reach))
             arrow = {"arrowstyle": "<-", "color": colour}
-            axes.annotate("", (place, middle)[::order], tip, textcoords="offset points", arrowprops=arrow)
+            axes.annotate("", start, tip, textcoords="offset points", arrowprops=arrow)
             (axes.set_xmargin if sideways else axes.set_ymargin)(_ROOM_FOR_ARROW)

@@ -20,7 +20,7 @@ from plylab.pipeline.report.prose import (
 from plylab.studies.chess.settings import ChessStudy
 
 _FACTORS = {
-    "quiescence": ("Quiescence", "at {}", "quiescence, {}"),
+    "quiescence": ("Playing out the captures (quiescence)", "at {}", "quiescence, {}"),
     "evaluation": ("The richer evaluation", "for {}", "evaluation {}"),
     "ply": ("One more ply", "at depth {}", "depth {}"),
 }

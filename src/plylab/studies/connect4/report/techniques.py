@@ -102,12 +102,14 @@ def ordering(tables: Frames, settings: Connect4Study) -> Section:
         nodes, time = (
             _Ratio(deepest[0], deepest[1], column).change(name) for column, name in _MEASURES.items()
         )
-        clauses.append(f"at depth {depth} it {nodes} and {time}")
         # At depth 1 there is nothing to sort, so a clear difference in time there comes from the machine.
         idle = _Ratio(select(ours, depth=1), select(theirs, depth=1), "search_ms")
         if depth > 1 and (idle.high < 1 or idle.low > 1):
-            gap = f"{abs(idle.value - 1):.0%}"
-            warning = f"Distrust that time: at depth 1, where both do the same work, theirs differ by {gap}."
+            warning = (
+                f"As measured, it {time}. Distrust that: at depth 1, where both do the same work, their "
+                f"times differ by {abs(idle.value - 1):.0%}."
+            )
+        clauses.append(f"at depth {depth} it {nodes}" + ("" if warning else f" and {time}"))
     if len(matches):
         matches = matches.assign(time=matches["first"].str.partition(":")[2])
         leads = listing(f"{elo_text(match)} at {match.time}" for match in matches.itertuples())
