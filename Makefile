@@ -5,7 +5,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-byteco
 # A virtual environment holds absolute paths, so the stamp names this folder: a moved project gets a new one.
 STAMP := .venv/built-$(firstword $(shell pwd -P | cksum))
 
-.PHONY: run resume setup test lint peers slurm bench pins
+.PHONY: run resume setup test lint peers slurm bench pins schema
 
 run: setup
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -38,6 +38,10 @@ bench: setup
 pins: setup
 	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file constraints.txt
+
+# After a change to a study's settings, or to the comments in config/config.yaml.
+schema: setup
+	$(BIN)/python -m plylab.pipeline.config.schema >config/schema.json
 
 $(STAMP): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("plylab needs Python 3.11 or later: try make PYTHON=python3.11")'

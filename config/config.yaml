@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schema.json
 # What `snakemake --cores 16` runs. Edit a value and run it again: only new jobs run.
 # A count may be written 1e6 or 10^6, and `enabled: false` switches a study off. See docs/configuration.md.
 

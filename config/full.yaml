@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schema.json
 # Large samples and the record attempts, laid over config.yaml. It takes over an hour of CPU time.
 #   snakemake --cores 16 --configfile config/full.yaml
 

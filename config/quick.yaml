@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schema.json
 # A small trial of every study, laid over config.yaml:
 #   snakemake --cores 16 --configfile config/quick.yaml
 

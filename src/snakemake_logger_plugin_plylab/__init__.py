@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # Snakemake imports every plugin that is installed, whichever
     from plylab.pipeline.progress import Progress
     from plylab.pipeline.schedule import Step
 
-_SAID_ALREADY = ("Exiting because a job", "At least one job did not", "WorkflowError:\nAt least one job")
+_SAID_ALREADY = ("Exiting because a job", "WorkflowError:\nAt least one job")
 
 
 class LogHandler(LogHandlerBase):
@@ -39,7 +39,7 @@ class LogHandler(LogHandlerBase):
         self._progress: Progress | None = None
         self._steps: dict[int, Step] = {}
         self._cores = 1
-        self._executing = False
+        self._executing = self._interrupted = False
 
     @property
     def writes_to_stream(self) -> bool:
@@ -61,7 +61,13 @@ class LogHandler(LogHandlerBase):
 
     def _handle(self, record: logging.LogRecord, fields: dict[str, Any]) -> None:
         event, text = fields.get("event"), record.getMessage()
-        if "plan" in fields:
+        if self._interrupted:  # each running job fails, for no reason of its own
+            return
+        if text.startswith("Terminating processes on user request"):
+            self._interrupted = True
+            self.close()
+            self._console.print("Stopping. Finished jobs are kept, so the next run goes on from here.")
+        elif "plan" in fields:
             self._plan, self._cores = fields["plan"], fields["cores"]
         elif "steps" in fields:
             self._start(fields["steps"], fields["cores"])
@@ -88,16 +94,16 @@ class LogHandler(LogHandlerBase):
     def _is_news(self, record: logging.LogRecord, text: str) -> bool:
         if record.levelno < logging.WARNING:
             chatter = self._executing or text.startswith("Assuming unrestricted")
-            return not self._quiet and (not chatter or text.startswith(("Nothing to be", "Terminating")))
-        failed_step = "returned non-zero exit status" in text and "launch.py" in text
+            return not self._quiet and (not chatter or text.startswith(("Nothing to be", "Will exit")))
+        failed_step = "CalledProcessError" in text and "launch.py" in text  # its log says more
         return not failed_step and not text.startswith(_SAID_ALREADY)
 
     def _start(self, steps: "dict[int, Step]", cores: int) -> None:
         from plylab.pipeline.progress import Progress
 
         self._steps = steps
-        if not self._quiet:
-            self._progress = Progress(self._console, steps.values(), cores)
+        if self._plan and not self._quiet:
+            self._progress = Progress(self._console, self._plan.studies, steps.values(), cores)
             self._progress.open()
 
     def _show_failure(self, job: int, rule: str, logs: list[str]) -> None:

@@ -15,9 +15,11 @@ class Scheduler(SchedulerBase):
 
     def __post_init__(self) -> None:
         self._workflow = self.dag.workflow
-        self._jobs: dict[Step, Any] = {}
-        self._steps: dict[Any, Step] = {}
-        if self._workflow.local_exec:
+        self._in_charge = self._workflow.local_exec and self._workflow.is_main_process
+        if self._in_charge:
+            self._steps = {job: self._workflow.globals["step_of"](job) for job in self.dag.needrun_jobs()}
+            self._jobs = {step: job for job, step in self._steps.items()}
+            self._schedule = Schedule(self._workflow.globals["slots"](), set(self._jobs))
             # No option lifts this limit, whose timers poll the scheduler and delay Snakemake's exit.
             self._workflow.scheduling_settings.max_jobs_per_timespan = None
 
@@ -27,28 +29,24 @@ class Scheduler(SchedulerBase):
         remaining_jobs: Sequence[Any],
         available_resources: Mapping[str, int | str],
         input_sizes: object,
-    ) -> list[Any]:
-        if not self._jobs:
-            self._schedule = Schedule(self._workflow.globals["slots"](), set(map(self._step, remaining_jobs)))
+    ) -> list[Any] | None:
+        """None leaves the choice to Snakemake: on a cluster, or once a user's checkpoint has added jobs."""
+        if not self._in_charge or not self._steps.keys() >= set(selectable_jobs):
+            return None
         for step in list(self._schedule.running):
-            if self.dag.finished(self._jobs[step]) or self._jobs[step] in self._workflow.scheduler.failed:
+            if self.dag.finished(job := self._jobs[step]) or job in self._workflow.scheduler.failed:
                 self._schedule.finish(step)
         spare = {name: amount for name, amount in available_resources.items() if isinstance(amount, int)}
+        ready: set[Step] = {self._steps[job] for job in selectable_jobs}
+        urgent = {step for step in ready if self._jobs[step].priority == sys.maxsize}  # --prioritize
         chosen = []
-        urgent = {self._step(job) for job in selectable_jobs if job.priority == sys.maxsize}  # --prioritize
-        for step in chain(urgent, self._schedule.preferred(set(map(self._step, selectable_jobs)) - urgent)):
-            if not all(spare[name] for name in ("_cores", "_nodes", "local_cores") if name in spare):
+        for step in chain(urgent, self._schedule.preferred(ready - urgent)):
+            if not (spare["_cores"] and spare["machine_cores"]):
                 break
-            job = self._jobs[step]
-            left = {name: amount - job.scheduler_resources.get(name, 0) for name, amount in spare.items()}
+            claims = self._jobs[step].scheduler_resources
+            left = {name: amount - claims.get(name, 0) for name, amount in spare.items()}
             if min(left.values()) >= 0:
                 self._schedule.start(step)
-                chosen.append(job)
+                chosen.append(self._jobs[step])
                 spare = left
         return chosen
-
-    def _step(self, job: Any) -> Step:
-        if job not in self._steps:
-            self._steps[job] = step = self._workflow.globals["step_of"](job)
-            self._jobs[step] = job
-        return self._steps[job]

@@ -164,3 +164,35 @@ def test_a_mistake_is_placed_in_the_layer_that_made_it(load):
         load(CLEAN + "  plays: [normal]", "stones:\n  plays: {first: 1, second: 2}")
     with pytest.raises(InputError, match=r"^--config: stones\.largest_pile"):
         load(CLEAN, stones={"largest_pile": 1})
+
+
+@pytest.mark.parametrize(
+    "same",
+    [
+        ["minimax:2", "minimax:02", "MiniMax: 2.0"],
+        ["ordered:1000n", "ordered:1e3n", "ordered:1_000n"],
+        ["ordered:1ms", "ordered:0.001s", "ordered:1.0 ms"],
+        ["pvs:2,hash=8,quiescence=off", "pvs:2,quiescence=no,hash=08"],
+        ["pvs:2,ignore=0.00001", "pvs:2,ignore=.000010"],
+    ],
+)
+def test_one_agent_in_several_spellings_counts_once(load, same):
+    assert load("", solver={"agents": same}).studies["solver"].agents == (same[0],)
+
+
+def test_one_game_in_several_spellings_counts_once(load):
+    games = ["connect4:4x4", "Connect4:04 X 4", "coins:9", "coins:09"]
+    assert load("", own_games={"games": games}).studies["own_games"].games == ("connect4:4x4", "coins:9")
+
+
+@pytest.mark.parametrize("rules", ["[divisors, 1,3,4]", "divisors, 1, 3, 4", "[1, 3, squares, 4]"])
+def test_loose_takes_among_other_rules_are_refused(load, rules):
+    with pytest.raises(InputError, match=r"line 1: stones.rules: .*\[divisors, \[1, 3, 4\]\]"):
+        load(f"stones: {{rules: {rules}}}" if "[" in rules else f"stones: {{rules: '{rules}'}}")
+
+
+@pytest.mark.parametrize("key", ["results_dir", "reports_dir"])
+def test_a_folder_that_snakemake_would_rewrite_is_refused(load, key):
+    with pytest.raises(InputError, match="reads <b> in a path as a variable"):
+        load(f"{key}: a<b>c")
+    assert getattr(load(f"{key}: a<B>c<").general, key) == "a<B>c<"

@@ -1,11 +1,15 @@
 """The real workflow, in a folder that `plylab init` made."""
 
+import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -21,7 +25,7 @@ stones: {largest_pile: 1000, rules: [divisors], start_checked_to: 100, recursion
 
 
 def start(folder, *arguments):
-    command = [sys.executable, "-m", "snakemake", "--cores", "4", *arguments]
+    command = [sys.executable, "-P", "-m", "snakemake", "--cores", "4", *arguments]
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     return subprocess.Popen(command, cwd=folder, start_new_session=True, **output)
 
@@ -172,17 +176,30 @@ def test_tables_of_another_config_are_not_kept_even_without_snakemakes_records(p
     assert "squares" not in (project / "my results/stones.csv").read_text()
 
 
+SPY = """
+import re, sys
+def spy(event, arguments):
+    if event == "open" and re.search("receipts/|mlflow.db", str(arguments[0])):
+        print("opened")
+sys.addaudithook(spy)
+"""
+
+
 def test_a_job_on_a_cluster_makes_its_result_and_plans_no_view(project):
     (project / "config/config.yaml").write_text(CONFIG.replace("tracking: off", ""))
     result = next(project.glob("my results/stones/jobs/*.json"))
     job, version, _ = result.name.rsplit(".", 2)
     result.unlink()
+    (project / "Snakefile").write_text(SPY + (project / "Snakefile").read_text())
     with (project / "Snakefile").open("a") as snakefile:
         snakefile.write('\nprint("rules:", *(rule.name for rule in workflow.rules), ".")\n')
     target = ["--target-jobs", f"stones_job:job={job},version={version}", "--allowed-rules", "stones_job"]
-    assert "rules: all stones_job ." in snakemake(project, "--mode", "remote", "--force", *target)
+    passed_on = ["--scheduler", "plylab", "--resources", "mem_mb=1000", "machine_cores=0", "machine_mb=0"]
+    output = snakemake(project, "--mode", "remote", "--force", *passed_on, *target)
+    assert "rules: all stones_job ." in output
     assert result.is_file()
     assert not (project / "mlflow.db").exists()
+    assert "opened" not in output
 
 
 def test_a_forced_study_runs_again_under_the_same_names(project):
@@ -191,3 +208,144 @@ def test_a_forced_study_runs_again_under_the_same_names(project):
     assert job_times(project).keys() == before.keys()
     assert not job_times(project).items() & before.items()
     assert "Nothing to be done" in snakemake(project, "--dry-run")
+
+
+def test_off_a_terminal_a_run_prints_a_few_lines_and_p_brings_back_the_rest(project):
+    lines = snakemake(project, "--forcerun", "stones").splitlines()
+    assert len(lines) <= 6
+    assert re.fullmatch(r"Running 3 jobs of 1 study, \d at a time\.", lines[1])
+    assert re.fullmatch(r"All \d+ checks passed: stones \d+\.", lines[-2])
+    assert lines[-1].startswith("Report: it's $HOME/report.md")
+    full = snakemake(project, "-p", "--forcerun", "report")
+    assert "localrule report:" in full
+    assert lines[-1] in full
+
+
+def test_plan_and_a_dry_run_say_what_an_edit_will_run(project, cli, monkeypatch):
+    monkeypatch.chdir(project)
+    before, edit = snapshot(project), "stones={rules: [divisors, squares, cubes]}"
+    assert cli("plan").out.split() == ["stones", "up", "to", "date", "Nothing", "to", "be", "done."]
+    planned = cli("plan", "--config", edit, "--cores", 1).out
+    assert re.match(r"stones +2 jobs, about \d+ s of CPU\nAbout \d+ s on 1 core", planned)
+    assert planned.splitlines()[0] in snakemake(project, "--dry-run", "--config", edit)
+    assert "connect4={depths: [5]}" in cli("plan", "--config", "connect4.depths=[5]").err
+    assert snapshot(project) == before
+
+
+def test_a_study_can_be_run_alone_and_a_deleted_figure_comes_back(project):
+    (project / "config/config.yaml").write_text(CONFIG + "chomp: {}")
+    figure = next(project.glob("it's $HOME/figures/stones/*.png"))
+    figure.unlink()
+    assert snakemake(project, "stones").endswith("Page:   it's $HOME/studies/stones.md\n")
+    assert figure.exists()
+    assert not (project / "my results/chomp").exists()
+
+
+def resources(output, rule):
+    blocks = re.findall(rf"(?m)^rule {rule}:\n(?: .*\n)*? +resources: (.*)", output)
+    assert blocks
+    return [dict(pair.split("=") for pair in block.split(", ")) for block in blocks]
+
+
+def test_resources_set_for_a_study_reach_its_jobs(project):
+    output = snakemake(
+        project, "-np", "--forceall", "--set-resources", "stones:mem_mb=4321", "stones:runtime=7"
+    )
+    assert {(job["mem_mb"], job["runtime"]) for job in resources(output, "stones_job")} == {("4321", "7")}
+
+
+BIG = ("--config", "chomp={boards: [20x20], max_memory_gb: 9}")
+SMALL_MACHINE = """
+import plylab.cores, plylab.memory
+plylab.cores.usable_cores, plylab.memory.available_bytes = lambda: 1, lambda: 2 * 10**9
+"""
+
+
+def on_a_small_machine(project):
+    (project / "Snakefile").write_text(SMALL_MACHINE + (project / "Snakefile").read_text())
+    return project
+
+
+def test_a_run_claims_no_more_than_the_machine_has(project):
+    output = snakemake(on_a_small_machine(project), "-np", *BIG)
+    assert max(int(job["machine_mb"]) for job in resources(output, "chomp_job")) == 1300
+    snakemake(project, "--cores", "16", "--forcerun", "stones")
+    jobs = [json.loads(file.read_text()) for file in job_times(project)]
+    spans = sorted((job["started"], job["finished"]) for job in jobs)
+    assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
+
+
+def test_a_cluster_gets_all_the_memory_that_a_job_needs_with_the_default_profile(project):
+    pytest.importorskip("snakemake_executor_plugin_slurm", reason="the slurm extra is not installed")
+    output = snakemake(on_a_small_machine(project), "-np", "--executor", "slurm", "--jobs", "9", *BIG)
+    assert max(int(job["mem_mb"]) for job in resources(output, "chomp_job")) > 8600
+
+
+FAILING = """
+own_games:
+  variants: []
+  games: [examples/domineering.py]
+  agent: bot{v2}.py
+  solve_nodes: 1000
+  depth: 2
+  walks: 1000
+  match_games: 2
+"""
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-going"]], ids=["plain", "keep-going"])
+def test_a_failed_job_costs_its_own_study_and_no_other(tmp_path, options):
+    from mlflow import MlflowClient
+
+    new_project(tmp_path, CONFIG.replace("tracking: off", "") + FAILING)
+    (tmp_path / "bot{v2}.py").write_text("raise RuntimeError('not today')")
+    output = snakemake(tmp_path, *options, succeeds=False)
+    assert "Failed: own_games: examples/domineering.py" in output
+    assert "not today" in Path(tmp_path, re.search("Its log: (.*)", output)[1]).read_text()
+    assert re.search("Missing: own_games.*not today", output)
+    assert len(output.splitlines()) < 20
+    first_screen = (tmp_path / "it's $HOME/report.md").read_text()[:1000]
+    assert "not today" in first_screen
+    assert (tmp_path / "it's $HOME/studies/stones.md").exists()
+    client = MlflowClient(f"sqlite:///{tmp_path}/mlflow.db")
+    assert client.search_runs([client.get_experiment_by_name("plylab-stones-rules").experiment_id])
+
+    before = job_times(tmp_path)
+    (tmp_path / "bot{v2}.py").write_text("def choose(turn):\n    return turn.moves[0]\n")
+    assert "Running 1 job " in snakemake(tmp_path)
+    assert before.items() < job_times(tmp_path).items()
+    assert "not today" not in (tmp_path / "it's $HOME/report.md").read_text()
+
+
+def test_a_users_modules_hide_no_library_from_snakemake_or_the_jobs(project):
+    for name in (
+        "chess",
+        "random",
+        "json",
+        "numpy",
+        "rich",
+        "pydantic",
+        "socket",
+        "select",
+        "multiprocessing",
+    ):
+        (project / f"{name}.py").write_text("raise SystemExit('the wrong module')")
+    snakemake(project, "--forceall")
+    assert re.search(r"chess +\d+ jobs", snakemake(project, "--dry-run", "--config", "chess={}"))
+
+
+def test_another_working_folder_finds_the_projects_own_games(project, tmp_path):
+    games = "own_games={variants: [], games: [examples/domineering.py], agent: examples/my_agent.py}"
+    output = snakemake(project, "-np", "--directory", tmp_path / "elsewhere", "--config", games)
+    assert '"game": "../moved/examples/domineering.py"' in output
+    assert '"agent": "../moved/examples/my_agent.py"' in output
+
+
+def test_a_run_changes_nothing_that_git_follows_but_the_report(tmp_path):
+    new_project(tmp_path, CONFIG.partition("tracking: off")[2])
+    shutil.copy(Path(__file__).parents[2] / ".gitignore", tmp_path)
+    subprocess.run("git init -q && git add -A", shell=True, cwd=tmp_path, check=True)
+    assert snakemake(tmp_path).endswith("plylab ui\n")
+    command = ["git", "ls-files", "--modified", "--others", "--exclude-standard"]
+    changed = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
+    assert {Path(file).parts[0] for file in changed} == {"reports"}

@@ -47,8 +47,8 @@ RESERVED_MB = 700
 
 # What runs on this machine shares what it really has, whatever --cores says.
 for name, amount in {
-    "local_cores": usable_cores(),
-    "local_mb": (
+    "machine_cores": usable_cores(),
+    "machine_mb": (
         sys.maxsize if "mem_mb" in workflow.global_resources else available_bytes() // 10**6 - RESERVED_MB
     ),
     "mlflow": 1,
@@ -80,9 +80,13 @@ def memory_mb(job):
     return job.memory_mb + (0 if workflow.local_exec else CLUSTER_ALLOWANCE_MB)
 
 
+def on_this_machine(amount):
+    return amount if workflow.local_exec and not workflow.remote_exec else 0
+
+
 def view(mem_mb):
     """The resources of a step that runs where Snakemake was started."""
-    return {"mem_mb": mem_mb, "local_mb": mem_mb, "local_cores": 1, "runtime": 20}
+    return {"mem_mb": mem_mb, "machine_mb": mem_mb, "machine_cores": 1, "runtime": 20}
 
 
 def priority_of(study):

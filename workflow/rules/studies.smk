@@ -17,8 +17,8 @@ for study in plan.studies:
         resources:
             mem_mb=planned(study, memory_mb),
             runtime=planned(study, lambda job: job.minutes),
-            local_cores=lambda wildcards: int(workflow.local_exec),
-            local_mb=planned(study, lambda job: job.memory_mb * workflow.local_exec),
+            machine_cores=lambda wildcards: on_this_machine(1),
+            machine_mb=planned(study, lambda job: on_this_machine(job.memory_mb)),
         params:
             study=study,
             task=planned(study, lambda job: job.task),

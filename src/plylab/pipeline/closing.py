@@ -1,6 +1,7 @@
 """The end of a run: why a study is missing, and the last lines."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -51,9 +52,11 @@ def _checks(plan: Plan, study: str) -> list[Check]:
     return Findings.read(findings_file(plan.results_dir, study)).checks
 
 
-def warnings_in(logs: Iterable[str]) -> list[str]:
-    """Each once. A step's output goes to its log alone."""
-    return list(dict.fromkeys(line for log in logs for line in _lines(log) if line.startswith("warning: ")))
+def notices_in(logs: Iterable[str]) -> list[str]:
+    """Each once. All else that a step prints stays in its log."""
+    text = "\n".join(line for log in logs for line in _lines(log))
+    notices = re.findall(r"(?m)^warning: MLflow.*\n.*|^(?:warning|MLflow): .*", text)
+    return sorted(set(notices), reverse=True)
 
 
 def last_lines(
@@ -73,7 +76,7 @@ def last_lines(
         return
     yield f"Report: {folder / 'report.md'}, and to mail or print, {folder / 'report.html'}"
     if plan.store:
-        yield f"MLflow: {_ui_command(plan.store.database)}"
+        yield f"Browse: {_ui_command(plan.store.database)}"
 
 
 def _ui_command(database: Path | None) -> str:

@@ -28,25 +28,25 @@ from plylab.process import tune_process
 from plylab.sources import PACKAGE
 
 _Process = multiprocessing.get_context("fork").Process
-_SLOW_LIBRARIES = ("scipy.special", "scipy.optimize", "chess", "importlib.metadata")
+_SLOW_LIBRARIES = ("scipy.special", "chess", "importlib.metadata")
 _REPORT_LIBRARIES = (
-    "pandas",
-    "scipy.stats",
-    "matplotlib.backends.backend_agg",
-    "matplotlib.figure",
-    "jinja2",
+    *("pandas", "scipy.special", "pydantic.main", "jinja2", "markdown_it", "matplotlib.figure"),
+    *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_svg"),
 )
+_TRACKING_LIBRARIES = ("plylab.pipeline.tracking.client", "mlflow.store.tracking.sqlalchemy_store", "pandas")
 
 
-def start(studies: Iterable[str], log: Path) -> str:
-    """Start the server for as long as this process lives. Returns the folder of its sockets."""
-    log.parent.mkdir(parents=True, exist_ok=True)
+def start(studies: Iterable[str], log: Path) -> None:
+    """Serve the steps that this process launches, for as long as it lives."""
     with log.open("w") as errors:
         command = [sys.executable, "-P", "-m", __name__, *studies]
         server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors)
     assert server.stdout
+    from plylab.pipeline.launch import SOCKETS  # not in the server, or every job would count it as loaded
+
     atexit.register(server.communicate)  # closes its input, and adds its CPU time to ours
-    return os.fsdecode(server.stdout.readline().rstrip(b"\n"))
+    if folder := server.stdout.readline().rstrip(b"\n"):
+        os.environ[SOCKETS] = os.fsdecode(folder)
 
 
 def _load_jobs_libraries() -> None:
@@ -56,13 +56,6 @@ def _load_jobs_libraries() -> None:
     from numba.core.registry import cpu_target
 
     cpu_target.target_context.refresh()  # the compiler's own modules
-
-
-def _load_mlflow() -> None:
-    from plylab.pipeline.tracking.store import MLFLOW_ENVIRONMENT
-
-    os.environ.update(MLFLOW_ENVIRONMENT)
-    _load("mlflow", "mlflow.store.tracking.sqlalchemy_store")
 
 
 def _load(*modules: str) -> None:
@@ -140,8 +133,8 @@ def _main(studies: list[str]) -> None:
             with listeners.pop(name) as listener:
                 _Process(target=serve).start()
 
-        fork("report", partial(_load, *_REPORT_LIBRARIES, "pydantic.main"))
-        fork("track", _load_mlflow)
+        fork("report", partial(_load, *_REPORT_LIBRARIES))
+        fork("track", partial(_load, *_TRACKING_LIBRARIES))
         _preload("jobs", _load_jobs_libraries)
         for study in studies:
             fork(study, partial(_load, f"plylab.studies.{study}.jobs"))

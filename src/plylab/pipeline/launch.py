@@ -10,7 +10,6 @@ import sys
 
 SOCKETS = "PLYLAB_FORK_SERVER"
 """The environment variable that names the folder of the server's sockets."""
-ACCEPTED = b"+"
 
 
 def _forked(arguments: list[str]) -> int | None:
@@ -24,7 +23,7 @@ def _forked(arguments: list[str]) -> int | None:
         connection.sendmsg([b"-"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
         connection.sendall(marshal.dumps((arguments, dict(os.environ))))
         connection.shutdown(_socket.SHUT_WR)
-        if connection.recv(1) != ACCEPTED:
+        if not connection.recv(1):
             return None
     except (KeyError, OSError):
         return None

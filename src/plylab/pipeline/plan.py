@@ -8,9 +8,9 @@ So neither time stamps nor Snakemake's own records decide. Planning writes nothi
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -88,37 +88,42 @@ class Plan:
         return known[0] if known else Step(None, rule, 0.1)
 
     def pending(self) -> list[Step]:
-        return [step for step, file in self._steps.values() if not Path(file).exists()]
+        return [step for step, file in self._steps.values() if not Path(file()).exists()]
 
     @cached_property
-    def _steps(self) -> dict[tuple[str, str], tuple[Step, str]]:
-        """Each step and its file, by its rule and wildcard."""
-        steps = {}
-        work = {study: sum(job.seconds for job in jobs.values()) for study, jobs in self.jobs.items()}
-        for study, jobs in self.jobs.items():
-            place = sorted(work, key=work.__getitem__, reverse=True).index(study)
+    def _steps(self) -> dict[tuple[str, str], tuple[Step, Callable[[], str]]]:
+        """By rule and wildcard. Files are sought on demand, since a cluster's job must not read the store."""
+        steps: dict[tuple[str, str], tuple[Step, Callable[[], str]]] = {}
+        most_work_first = sorted(
+            self.jobs, key=lambda study: -sum(job.seconds for job in self.jobs[study].values())
+        )
+        for place, study in enumerate(most_work_first):
+            jobs = self.jobs[study]
             needed = {other.name for job in jobs.values() for other in job.needs}
             for stem, job in jobs.items():
                 rank = rank_of(job.seconds, job.memory_mb > 2 * Job.memory_mb or job.name in needed, place)
-                kernels = frozenset(job.kernels or [f"{study} {job.task}"])
-                step = Step(study, job.name, job.seconds, kernels, rank)
-                steps[f"{study}_job", stem] = step, self._file(self.path(study, "jobs"), stem)
-            steps[f"{study}_tables", ""] = Step(study, "tables", 0.2), self.tables_receipt(study)
-            steps[f"{study}_page", ""] = Step(study, "page", 2), self.page_receipt(study)
-            if self.store:
-                steps[f"{study}_track", ""] = Step(study, "MLflow", 1), self.track_receipt(self.store, study)
-        steps["report", ""] = Step(None, "report", 0.5), self.report_receipt()
+                step = Step(
+                    study, job.name, job.seconds, frozenset(job.kernels or [f"{study} {job.task}"]), rank
+                )
+                steps[f"{study}_job", stem] = step, partial(self.job_file, study, job)
+            steps[f"{study}_tables", ""] = Step(study, "tables", 0.2), partial(self.tables_receipt, study)
+            steps[f"{study}_page", ""] = Step(study, "page", 2), partial(self.page_receipt, study)
+        steps["report", ""] = Step(None, "report", 0.5), self.report_receipt
         if self.store:
-            steps["track", ""] = Step(None, "MLflow", 1), self.track_receipt(self.store)
+            for rule, logged in {
+                "track": None,
+                **{f"{study}_track": study for study in self.studies},
+            }.items():
+                steps[rule, ""] = Step(logged, "MLflow", 1), partial(self.track_receipt, self.store, logged)
         return steps
 
-    def untried_games(self) -> list[str]:
+    def untried_games(self, studies: Collection[str | None]) -> list[str]:
         """The users' games whose jobs are still to run."""
         return [
             job.user_game
             for study, jobs in self.jobs.items()
             for job in jobs.values()
-            if job.user_game and not Path(self.job_file(study, job)).exists()
+            if study in studies and job.user_game and not Path(self.job_file(study, job)).exists()
         ]
 
     def path(self, *parts: str) -> str:

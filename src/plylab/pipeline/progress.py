@@ -1,12 +1,13 @@
 """How far a run is: a live table on a terminal, and a line for each finished study elsewhere."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from rich.console import Console
 from rich.live import Live
 from rich.progress_bar import ProgressBar
-from rich.table import Table
+from rich.table import Column, Table
+from rich.text import Text
 
 from plylab.pipeline.forecast import counted
 from plylab.pipeline.schedule import COMPILE_SECONDS, Step, duration, roughly
@@ -16,11 +17,10 @@ _PRIOR_SECONDS = 5
 
 
 class Progress:
-    def __init__(self, console: Console, steps: Collection[Step], cores: int) -> None:
+    def __init__(self, console: Console, studies: Iterable[str], steps: Collection[Step], cores: int) -> None:
         self._console, self._steps, self._cores = console, list(steps), cores
-        self._studies: dict[str | None, list[Step]] = {}
-        for step in steps:
-            self._studies.setdefault(step.study, []).append(step)
+        groups = {study: [step for step in steps if step.study == study] for study in (*studies, None)}
+        self._studies = {study: own for study, own in groups.items() if own}
         self._began = time.monotonic()
         self._started: dict[Step, float] = {}
         self._took: dict[Step, float] = {}
@@ -77,13 +77,11 @@ class Progress:
         return f"{minutes}:{seconds:02}, about {roughly(self.seconds_left())} left"
 
     def _table(self) -> Table:
-        table = Table.grid(padding=(0, 2))
-        for justify in ("left", "left", "right"):
-            table.add_column(justify=justify, no_wrap=True, min_width=7)  # type: ignore[arg-type]
-        table.add_column(no_wrap=True, max_width=max(10, self._console.width - 48))
+        state = Column(no_wrap=True, max_width=max(10, self._console.width - 48))
+        table = Table.grid(Column(), Column(), Column(justify="right", min_width=7), state, padding=(0, 2))
         for study, steps in self._studies.items():
             if study:
-                table.add_row(study, *self._share(steps), self._state(steps))
+                table.add_row(study, *self._share(steps), Text(self._state(steps)))
         closing = self._running(self._studies.get(None, []))
         table.add_row("all", *self._share(self._steps), closing or self._clock(), style="bold")
         return table
@@ -100,5 +98,6 @@ class Progress:
         return "done" if all(step in self._took for step in steps) else self._running(steps)
 
     def _running(self, steps: list[Step]) -> str:
-        names = [step.name for step in steps if step in self._started and step not in self._took]
+        ended = self._took.keys() | self._failed
+        names = [step.name for step in steps if step in self._started and step not in ended]
         return f"{names[0]} (+{len(names) - 1})" if len(names) > 1 else "".join(names)

@@ -29,6 +29,7 @@ def rank_of(seconds: float, large: bool, place_of_study: int) -> int:
 class Schedule:
     """A job that needs a kernel which another is compiling would hold a core and wait. So the shortest job
     that needs each kernel goes ahead, and the others follow once it has ended, or if nothing else can run.
+    They do not wait for a long job, whose end comes too long after its compiling.
     """
 
     cores: int
@@ -39,9 +40,10 @@ class Schedule:
     def preferred(self, ready: Collection[Step]) -> Iterator[Step]:
         """The best to start, then the next best, given those that the caller has started meanwhile."""
         left = sorted(ready, key=lambda step: (step.rank, -step.seconds, step.name))
-        critical = max(_LONG_SECONDS, sum(step.seconds for step in self.waiting) / self.cores / 2)
+        critical = sum(step.seconds for step in self.waiting) / self.cores / 2  # any later, it ends last
         while left:
-            busy = {kernel for step in self.running for kernel in step.kernels} - self.compiled
+            short = [step for step in self.running if step.seconds < _LONG_SECONDS]
+            busy = {kernel for step in short for kernel in step.kernels} - self.compiled
             free = [step for step in left if not step.kernels & busy]
             step = next((step for step in free if not step.rank or step.seconds > critical), None)
             if not step and (cold := next((step for step in free if step.kernels - self.compiled), None)):

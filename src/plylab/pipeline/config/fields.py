@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer
 
-from plylab.agents.spec import parse_agent
+from plylab.agents.spec import AgentSpec, parse_agent
 from plylab.errors import InputError, choose
 from plylab.text import parse_count, parse_size, split_spec
 
@@ -82,9 +82,23 @@ def agent_among(names: Sequence[str], heuristics: Sequence[str] = ()) -> BeforeV
             choose("agent for this study", spec.name, names)
             if heuristics:
                 spec.heuristic(heuristics)
-        return spec.text
+        return _one_spelling(spec)
 
     return _from_text(check)
+
+
+def _one_spelling(agent: AgentSpec) -> str:
+    """`minimax:02` is `minimax:2`, `1e3n` is `1000n`, and the order of the options is of no account."""
+    budget = agent.budget
+    limits = ((budget.depth, ""), (budget.seconds and 1000 * budget.seconds, "ms"), (budget.nodes, "n"))
+    head = agent.name + "".join(f":{_spelt(limit)}{unit}" for limit, unit in limits if limit)
+    return ",".join([head, *(f"{key}={_spelt(value)}" for key, value in sorted(agent.options.items()))])
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:.9f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
 
 
 def user_files(*specs: str) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ def known_game(text: str) -> str:
         return text
     if spec := built_in_spec(text):
         spec.check_compilable()
+        return spec.name
     name, size, options = split_spec(text)
     head = f"{name}:{size.replace(' ', '')}" if size else name
     return ",".join([head, *map("=".join, options.items())]).lower()

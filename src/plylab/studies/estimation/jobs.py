@@ -65,7 +65,7 @@ def gain(case: str, fen: str | None, depth: int, seconds: float, seed: int) -> M
     plan = [("plain", short)] * _PLAIN_RUNS
     plan.insert(_PLAIN_RUNS // 2, ("best", max(seconds, _PLAIN_SECONDS[0])))
     tables: Tables = {"runs": [], "replicates": []}
-    for method in ("plain", "best"):
+    for method in ("best", "plain"):  # meanwhile another job compiles `plain`
         estimate_perft(Chess(), depth, position=fen, method=method, walks=_WARM_UP_WALKS)
     for number, (method, budget) in enumerate(plan):
         stream = derive_seed(seed, "gain", case, number)

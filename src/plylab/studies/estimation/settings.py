@@ -105,7 +105,7 @@ class EstimationStudy(Study):
                     memory_mb=_FRONTIER_MB,
                     minutes=15 + int(seconds / 20),
                     seconds=seconds + min(seconds / 2, 3.6),
-                    kernels=("chess best", "chess walks"),
+                    kernels=("chess best",),
                 )
         best = [_arm("best")]
         for depth in self.chess_depths:
