@@ -31,8 +31,9 @@ except PlylabError as error:
 # Jobs get Snakemake's own Python, even where its environment was never activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
 
-# `python3 -IS {LAUNCH} ARGUMENTS` does what `python3 -m plylab.pipeline ARGUMENTS` does, and starts sooner.
-LAUNCH = launch.__file__
+# `python3 -IS $PLYLAB_LAUNCH STEP` is `python3 -m plylab.pipeline STEP`, but starts sooner.
+# As a param, its path would rerun every job once the project is moved.
+os.environ.update(PLYLAB_LAUNCH=launch.__file__)
 
 # Tables, report and tracking are made where Snakemake was started. A job on a cluster need not plan them.
 VIEWS = not workflow.remote_exec

@@ -15,7 +15,8 @@ def step_of(job):
 def run_step(step, *arguments):
     """Outside any rule. It prints to the log that a rule of that name has."""
     with open(plan.path("logs", f"{step}.log"), "w") as log:
-        done = subprocess.run([sys.executable, "-IS", LAUNCH, step, *arguments], stdout=log, stderr=log)
+        command = [sys.executable, "-IS", launch.__file__, step, *arguments]
+        done = subprocess.run(command, stdout=log, stderr=log)
     if done.returncode:
         logger.error("\n".join(closing.end_of_log(log.name)))
     return not done.returncode

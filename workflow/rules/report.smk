@@ -17,7 +17,7 @@ if VIEWS:
         params:
             settings=literal(plan.report_settings),
         shell:
-            "python3 -IS {LAUNCH:q} report {params.settings:q} {output.receipt:q} >{log:q} 2>&1"
+            'python3 -IS "$PLYLAB_LAUNCH" report {params.settings:q} {output.receipt:q} >{log:q} 2>&1'
 
     # A rule of its own, because Snakemake deletes a failed rule's output and the report should show what failed.
     rule verify:
@@ -33,4 +33,4 @@ if VIEWS:
         resources:
             **view(mem_mb=100),
         shell:
-            "python3 -IS {LAUNCH:q} verify {input:q} >{log:q} 2>&1"
+            'python3 -IS "$PLYLAB_LAUNCH" verify {input:q} >{log:q} 2>&1'

@@ -26,7 +26,7 @@ for study in plan.studies:
             arguments=planned(study, lambda job: json.dumps(job.params)),
             seed=plan.config.general.seed,
         shell:
-            "python3 -IS {LAUNCH:q} run {params.study} {params.task} {params.name:q} {params.arguments:q}"
+            'python3 -IS "$PLYLAB_LAUNCH" run {params.study} {params.task} {params.name:q} {params.arguments:q}'
             " {params.seed} {output:q} {input:q} >{log:q} 2>&1"
 
     if VIEWS:
@@ -51,7 +51,7 @@ for study in plan.studies:
                 study=study,
             shell:
                 "printf '%s\\n' {input:q}"
-                " | python3 -IS {LAUNCH:q} tabulate {params.study} {output.receipt:q} >{log:q} 2>&1"
+                ' | python3 -IS "$PLYLAB_LAUNCH" tabulate {params.study} {output.receipt:q} >{log:q} 2>&1'
 
         rule:
             name:
@@ -73,7 +73,7 @@ for study in plan.studies:
                 study=study,
                 settings=literal(plan.page_settings(study)),
             shell:
-                "python3 -IS {LAUNCH:q} page {params.study} {params.settings:q} {output:q} >{log:q} 2>&1"
+                'python3 -IS "$PLYLAB_LAUNCH" page {params.study} {params.settings:q} {output:q} >{log:q} 2>&1'
 
         # `snakemake STUDY`
         rule:

@@ -22,7 +22,7 @@ if VIEWS and plan.store:
                 study=study,
                 store=literal(plan.config.general.tracking.store),
             shell:
-                "python3 -IS {LAUNCH:q} track_study {params.study} {params.store:q} {output:q} >{log:q} 2>&1"
+                'python3 -IS "$PLYLAB_LAUNCH" track_study {params.study} {params.store:q} {output:q} >{log:q} 2>&1'
 
     rule track:
         input:
@@ -43,5 +43,5 @@ if VIEWS and plan.store:
             store=literal(plan.config.general.tracking.store),
             studies=plan.studies,
         shell:
-            "python3 -IS {LAUNCH:q} track {params.store:q} {input.report:q} {output:q} '{{}}' {params.studies}"
+            "python3 -IS \"$PLYLAB_LAUNCH\" track {params.store:q} {input.report:q} {output:q} '{{}}' {params.studies}"
             " >{log:q} 2>&1"
