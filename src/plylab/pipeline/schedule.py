@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-COMPILE_SECONDS = 4.0
+COMPILE_SECONDS = 6.0
 """A guess at what one of a job's `kernels` takes to compile."""
 _LONG_SECONDS = 8
 
