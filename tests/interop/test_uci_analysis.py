@@ -12,7 +12,6 @@ from interop.test_uci import COMMAND, PATIENCE, replies
 from plylab.interop.uci import thinking
 
 MORPHY = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
-LASKER_THOMAS = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 11"
 KING_AND_ROOK = "8/8/8/8/3k4/8/8/R3K3 w - - 0 1"
 
 
@@ -144,9 +143,10 @@ def test_any_budget_gives_a_move_and_no_false_mate(engine, nodes):
 
 def test_a_mate_too_long_to_prove_shortest_is_given_with_a_warning(monkeypatch):
     monkeypatch.setattr(thinking, "_PATIENCE", 1)
-    said = replies(f"position fen {LASKER_THOMAS}", "go mate 7")
+    monkeypatch.setattr(thinking, "_PROOF_SHARE", 0.0004)
+    said = replies(f"position fen {MORPHY}", "go mate 2")
     assert "info string a shorter mate has not been ruled out" in said
-    assert "score mate 7" in said[-2]
+    assert "score mate 2" in said[-2]
 
 
 def test_searchmoves(engine):
