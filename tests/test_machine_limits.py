@@ -2,10 +2,11 @@
 
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
-from plylab import cgroups
+from plylab import InputError, cgroups, distinct_positions
 from plylab.cores import usable_cores
 from plylab.memory import available_bytes
 
@@ -89,3 +90,24 @@ def test_what_is_available_under_ulimit_can_be_had_and_no_more(flag):
     done = subprocess.run(command, capture_output=True, text=True)
     assert 100 * MB < int(done.stdout) < 205 * MB
     assert "MemoryError" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce this limit")
+def test_a_solver_is_refused_under_ulimit():
+    command = ["sh", "-c", 'ulimit -v 3000000; exec "$@"', "sh", sys.executable, "-m", "plylab"]
+    done = subprocess.run([*command, "solve", "chomp:20x20"], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: solving a 20x20 Chomp board needs about 8.6 GB")
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("can't start new thread")])
+def test_a_shortage_that_no_guard_foresaw_is_a_message(cli, monkeypatch, error):
+    monkeypatch.setattr("plylab.perft.counter.new_table", Mock(side_effect=error))
+    done = cli("perft", "tictactoe", 3)
+    assert (done.code, done.err[:21]) == (2, "error: memory ran out")
+
+
+def test_a_frontier_asks_before_it_grows(monkeypatch):
+    monkeypatch.setattr("plylab.memory.available_bytes", lambda: 5 * MB)
+    with pytest.raises(InputError, match=r"listing the positions at ply \d+ needs about"):
+        distinct_positions("connect4", 11)

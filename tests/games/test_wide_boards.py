@@ -70,7 +70,7 @@ def test_a_mask_without_word_is_told_of_it(tmp_path):
     with pytest.raises(InputError, match=r"plylab\.word"):
         load_game(trails(tmp_path, "word(1 << 63), 1,", "1 << 63, 1,"))
     with pytest.raises(InputError, match=r"plylab\.word"):
-        load_game(trails(tmp_path, "used | shift_left(1, move)", "used | 2 << move"))
+        load_game(trails(tmp_path, "self.used | shift", "self.used & 2**64 - 1 | shift"))
 
 
 def test_a_key_that_seldom_collides_is_found_out(tmp_path):
