@@ -140,7 +140,9 @@ def _deeper(grades: pd.DataFrame, steps: pd.DataFrame) -> Answer:
             f"Over all steps, looking deeper mended {steps.mended.sum():,} mistakes and made "
             f"{steps.spoiled.sum():,} new ones.",
         ),
-        Chart("depth", f"Mistakes go from {span}", data, lines(data, ylim=(0, None))),
+        Chart("depth", f"Mistakes go from {span}", data, lines(data, ylim=(0, None)))
+        if significant.any()
+        else None,
         table,
         "Each step compares two depths on the same positions, by McNemar's exact test with Holm's correction "
         "for the number of steps.",

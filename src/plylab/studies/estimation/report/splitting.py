@@ -111,7 +111,7 @@ def _at_largest_budget(curves: Curves) -> str:
 
 def _chart(as_run: Curves, in_rounds: Curves, low: dict[str, Mean], after: dict[str, Mean]) -> Chart:
     worst = min(low, key=lambda name: low[name].estimate)
-    title = f"Split, the perft policy “{worst}” runs {unsigned_percent(-low[worst].estimate)} low"
+    title = f"With splitting, “{worst}” puts perft {unsigned_percent(-low[worst].estimate)} too low"
     forms = {"The same walks steer and count": as_run}
     if worst in after:
         title += "" if after[worst].excludes_zero() else "; in rounds no bias shows"
