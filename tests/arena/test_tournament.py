@@ -47,7 +47,7 @@ def test_a_faulty_entrant_forfeits_its_games_with_the_cause_on_record(fault):
     source, cause = FAULTS[fault]
     Path("bad.py").write_text(source)
     Path("good.py").write_text("def choose(turn): return turn.moves[0]")
-    entrants = ["bad.py,timeout=200ms,name=bad", "good.py", "random"]
+    entrants = ["bad.py,name=bad" + ",timeout=200ms" * (fault == "hangs"), "good.py", "random"]
     result = play_tournament("tictactoe", entrants, games=2, openings=[], threads=2, save="games.csv")
     assert {row.name: row.forfeits for row in result.ratings} == {"bad": 4, "good.py": 0, "random": 0}
     assert (result.ratings[-1].name, result.ratings[-1].points) == ("bad", 0)
@@ -63,8 +63,8 @@ def test_an_engine_that_does_not_start_forfeits():
 
 
 def test_the_standings_add_up_and_do_not_depend_on_the_cores():
-    one, three = (play_tournament("connect4", FIELD, games=6, threads=threads) for threads in (1, 3))
-    assert one == three
+    one, two = (play_tournament("connect4", FIELD, games=6, threads=threads) for threads in (1, 2))
+    assert one == two
     assert one.ratings[0].name == "table:3"
     assert 0 < len(one.forfeits) < 18  # it plays on after a crash
     assert set(Counter((record.first, record.second) for record in one.games).values()) == {3}

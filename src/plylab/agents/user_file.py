@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import numpy as np
+import numpy.random  # now, or each agent's process would import it anew
 
 from plylab.agents.base import Agent
 from plylab.agents.spec import AgentSpec, Budget
@@ -138,11 +138,11 @@ def _typed_options(function: Callable[..., Any], written: Mapping[str, str], fil
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    states = random.getstate(), np.random.get_state()
+    states = random.getstate(), numpy.random.get_state()
     random.seed(seed)
-    np.random.seed(seed % 2**32)
+    numpy.random.seed(seed % 2**32)
     try:
         yield
     finally:
         random.setstate(states[0])
-        np.random.set_state(states[1])
+        numpy.random.set_state(states[1])

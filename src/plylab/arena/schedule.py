@@ -80,10 +80,12 @@ def play_schedule(
     save: str | Path | None,
     resume: str | Path | None,
     forfeiting: AgentMaker | None = None,
+    run: int = 1,
 ) -> Generator[Played, None, None]:
     """Each game, in the order of `bouts`. Those in the file `resume` are not played again.
 
-    `forfeiting` makes the agents of a tournament, which may forfeit a game.
+    `forfeiting` makes the agents of a tournament, which may forfeit a game. One worker plays `run` games in a
+    row, since seating another pair can cost more than a game.
     """
     save = save or resume
     if save is not None and save != resume:
@@ -101,7 +103,7 @@ def play_schedule(
     hall = partial(_hall, game, specs, forfeiting or make_agent)
     with (
         saving(save, records, forfeits=bool(forfeiting) or any(record.forfeit for record in records)) as keep,
-        closing(in_order(hall, chain(upcoming, bouts), len(upcoming))) as finished,
+        closing(in_order(hall, chain(upcoming, bouts), len(upcoming), run)) as finished,
     ):
         yield from earlier
         for played in finished:

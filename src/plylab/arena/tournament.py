@@ -23,6 +23,9 @@ from plylab.limits import check_count, check_range
 from plylab.seeds import derive_seed
 
 MAX_ENTRANTS = 200
+_LONGEST_RUN = 20
+_RUNS_A_WORKER = 8
+"""At least, so that the workers end at about the same time."""
 _log = logging.getLogger(__name__)
 
 
@@ -97,8 +100,9 @@ def play_tournament(
         if not users_files(spec):
             prepare(game, spec)
 
+    run = max(1, min(games, _LONGEST_RUN, total // (_RUNS_A_WORKER * workers)))
     records, faulty = [], set()
-    with closing(play_schedule(game, specs, bouts, workers, save, resume, entrants)) as finished:
+    with closing(play_schedule(game, specs, bouts, workers, save, resume, entrants, run)) as finished:
         for number, played in enumerate(finished, 1):
             records.append(record := played.record)
             if record.forfeit and record.loser not in faulty:

@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -25,9 +25,9 @@ _SECONDS_TO_TIDY_UP = 2
 
 
 def in_order(
-    workshop: Workshop[Task, Done], tasks: Iterable[Task], workers: int
+    workshop: Workshop[Task, Done], tasks: Iterable[Task], workers: int, run: int = 1
 ) -> Generator[Done, None, None]:
-    """The result of each task. Closing the generator ends the workers."""
+    """The result of each task. One worker gets `run` tasks in a row. Closing the generator ends them all."""
     if workers <= 1:
         with workshop() as work:
             yield from map(work, tasks)
@@ -44,7 +44,7 @@ def in_order(
             raise PlylabError(
                 f"cannot start {workers:,} worker processes: {error.strerror}. Ask for fewer threads"
             ) from None
-        yield from _deal(tasks, pipes)
+        yield from _deal(tasks, pipes, run)
     finally:
         for process in processes:
             process.terminate()
@@ -56,14 +56,16 @@ def in_order(
             process.join()
 
 
-def _deal(tasks: Iterable[Any], pipes: list[Connection]) -> Iterator[Any]:
+def _deal(tasks: Iterable[Any], pipes: list[Connection], run: int) -> Iterator[Any]:
     waiting = enumerate(tasks)
+    reserved: dict[Connection, list[tuple[int, Any]]] = {pipe: [] for pipe in pipes}
     busy: dict[Connection, int] = {}
     done: dict[int, Any] = {}
 
     def hand_out(pipe: Connection) -> None:
-        if numbered := next(waiting, None):
-            busy[pipe], task = numbered
+        reserved[pipe] = reserved[pipe] or list(islice(waiting, run))
+        if reserved[pipe]:
+            busy[pipe], task = reserved[pipe].pop(0)
             with suppress(ConnectionError):  # reading the reply will tell that the worker is gone
                 pipe.send(task)
 

@@ -67,7 +67,8 @@ def draw(path: Path, result: TournamentResult, anchor: str | None) -> None:
     for at, row in enumerate(rows):
         colour = RED if row.forfeits else BLUE
         ratings.hlines(at, row.elo_low, row.elo_high, colour)
-        ratings.plot(row.elo, at, "X" if row.forfeits else "o", color=colour)
+        ratings.plot(row.elo, at, "X" if row.forfeits else "o", color=colour, markersize=6)
+    ratings.locator_params(axis="x", nbins=6)
     names = [f"{_shortened(row.name)}  {rank}" for rank, row in enumerate(rows, 1)]
     ratings.set_yticks(range(count), names, fontsize=9)
     ratings.set_ylim(count - 0.5, -0.5)
@@ -77,10 +78,9 @@ def draw(path: Path, result: TournamentResult, anchor: str | None) -> None:
 
     points = np.array(result.cross_table, float)
     shares = points / (points + points.T)
-    cross.imshow(shares, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
-    for (y, x), share in np.ndenumerate(shares if count <= _MOST_CELLS_WITH_NUMBERS else []):
-        colour = "white" if abs(share - 0.5) > 0.3 else "black"
-        cross.text(x, y, _points(result.cross_table[y][x]), ha="center", va="center", size=7, color=colour)
+    cross.imshow(shares, cmap="RdBu", vmin=-0.5, vmax=1.5, aspect="auto")
+    for y, x in np.ndindex(shares.shape) if count <= _MOST_CELLS_WITH_NUMBERS else ():
+        cross.text(x, y, _points(result.cross_table[y][x]), ha="center", va="center", size=7)
     for axis in (cross.xaxis, cross.yaxis):
         axis.set_ticks(range(count), map(str, range(1, count + 1)), fontsize=8)
     cross.set_xlabel("Points of each row against each column\nBlue: the row won more, red: fewer")
