@@ -130,7 +130,10 @@ def test_a_job_that_outlives_snakemake_is_kept(tmp_path, results_dir):
     while not list(results.glob("logs/stones/*.log")) and process.poll() is None:
         time.sleep(0.02)
     process.kill()
-    process.communicate()  # the job holds the pipe open until it ends
+    process.communicate()
+    deadline = time.monotonic() + 300
+    while not list(results.glob("stones/jobs/*.json")) and time.monotonic() < deadline:
+        time.sleep(0.1)
     orphan = next(results.glob("stones/jobs/*.json"))
     written = orphan.read_bytes()
     snakemake(tmp_path, "--unlock")
