@@ -79,7 +79,7 @@ def _last_edit() -> int:
 
 def _is_called(listener: socket.socket) -> bool:
     """Wait for a step. Standard input ends when Snakemake does, however that ends."""
-    return 0 not in select.select([0, listener], [], [])[0]
+    return 0 not in select.select([0, listener.fileno()], [], [])[0]
 
 
 def _serve(listener: socket.socket, name: str, load: Callable[[], None], last_edit: int) -> None:
