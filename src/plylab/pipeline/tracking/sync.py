@@ -57,7 +57,7 @@ class Sync:
             new += count
         self._disown_runs_outside([place for place, _ in views])
         pipeline = self._pipeline()
-        if pipeline is earlier:
+        if earlier and pipeline is earlier:
             if self._store.database and pipeline.info.lifecycle_stage == "active":
                 self._restore_files(pipeline.info.run_id, summary)
             return f"MLflow: nothing has changed since pipeline run #{self._number()}"
@@ -90,7 +90,9 @@ class Sync:
         points = [(metric, 0, value) for metric, value in summary.metrics.items()]
         self._fill(pipeline.info.run_id, Run(name, summary.params, points), tags)
         self._log_files(pipeline.info.run_id, summary)
-        self._client.set_terminated(pipeline.info.run_id, "FAILED" if summary.faults else "FINISHED")
+        # Without a duration, which would be that of the logging and not of the pipeline.
+        status = "FAILED" if summary.faults else "FINISHED"
+        self._client.set_terminated(pipeline.info.run_id, status, pipeline.info.start_time)
 
     def _log_files(self, run_id: str, summary: Summary) -> None:
         for name, file in summary.files.items():

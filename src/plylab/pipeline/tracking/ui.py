@@ -42,7 +42,8 @@ def serve_ui(database: Path, port: int | None) -> None:
     # Job execution starts a fleet of workers that browsing never needs.
     environment = {**os.environ, **MLFLOW_ENVIRONMENT, "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server never outlives us
-    with subprocess.Popen([sys.executable, "-m", "mlflow", "server", *options], env=environment) as server:
+    command = [sys.executable, "-m", "mlflow", "server", *options]
+    with subprocess.Popen(command, env=environment, stdout=sys.stderr) as server:
         try:
             while server.poll() is None and not _answers(port):
                 time.sleep(0.2)
