@@ -94,13 +94,13 @@ def test_a_damaged_store_is_named_in_two_lines(tmp_path, capfd):
     assert "mlflow.db is damaged, so move it away" in remedy
 
 
-def test_a_store_of_another_mlflow_is_named_and_left_alone(original, tmp_path, capfd, cli):
+def test_a_store_of_another_mlflow_is_named_and_left_alone(original, tmp_path, capsys, cli):
     project = Project(shutil.copytree(original.folder, tmp_path / "copy"))
     with closing(sqlite3.connect(project.store.database)) as database, database:
         database.execute("UPDATE alembic_version SET version_num = '0123456789ab'")
     before = project.store.database.read_bytes()
     project.finish()
-    for message in (capfd.readouterr().err, cli("ui", "--store", project.store.database).err):
+    for message in (capsys.readouterr().err, cli("ui", "--store", project.store.database).err):
         assert "another version of MLflow" in message
         assert f"mlflow db upgrade {project.store.uri}" in message
         assert "room" not in message
@@ -154,5 +154,5 @@ def test_a_server_that_refuses_the_probe_is_still_synced(original, monkeypatch):
         threading.Thread(target=ours.handle_request, daemon=True).start()
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{ours.server_port}")
         project = Project(original.folder)
-        project.run()
+        project.finish()
     assert project.is_up_to_date()
