@@ -39,6 +39,17 @@ chomp:
     ignore: [0, 0.1, 0.25, 0.5, 0.75, 1]  # its chances of overlooking each move
     games: 1000             # for each chance and opponent; up to 100,000
 
+techniques:            # a verdict on each search technique; see docs/techniques.md
+  enabled: true
+  games: [connect4]    # built in (connect4:6x5, chess) or path/to/game.py
+  techniques: [pruning, table, deepening, ordering, pvs, mtdf, ply, evaluation]
+  times: [0.1ms]       # CPU time a move in the matches, 0.1ms to 1s; the table shows the first
+  margin: 10           # a match ends once its 95% interval is within so many Elo; half takes 4 times the games
+  most_games: 10000    # ... or after so many games; up to 100,000
+  nodes: 200000        # costs are compared at the depth that minimax reaches within so many; 100 to 1e8
+  rounds: 20           # of timing, on 10 positions each; 3 to 1,000
+  graded_games: 200    # moves are graded where a solver can settle these games; 0 (off) to 10,000
+
 connect4:
   enabled: true
   board: 7x6           # columns x rows; columns x (rows + 1) at most 64

@@ -22,6 +22,11 @@ chomp:
   search_to: 10x10
   weakened: {games: 10000}
 
+techniques:
+  times: [0.1ms, 1ms, 4ms]
+  nodes: 10^7
+  graded_games: 1000
+
 connect4:
   depths: [4, 6]
   times: [1ms, 4ms]

@@ -24,6 +24,13 @@ chomp:
   search_to: 4x5
   weakened: {ignore: [0.25], games: 100}
 
+techniques:
+  techniques: [pruning, ply]
+  margin: 60
+  nodes: 5000
+  rounds: 3
+  graded_games: 10
+
 connect4:
   agents: [minimax, alphabeta]
   games: 10

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from plylab.agents.registry import AGENTS, DICE_AGENTS, SEARCH_AGENTS
-from plylab.agents.spec import parse_agent
+from plylab.agents.spec import parse_agent, parse_budget
 from plylab.errors import InputError
 
 MAX_DEPTH = 20
@@ -24,6 +24,13 @@ def affordable(agent: str, depths: Mapping[str, int] = _DEPTHS) -> str:
             f"{agent} needs a budget of at most depth {deepest}, {_MAX_SECONDS}s or {_MAX_NODES}n"
         )
     return agent
+
+
+def time_limit(text: str) -> str:
+    seconds = parse_budget(text).seconds
+    if seconds is None or not 0.0001 <= seconds <= 1:
+        raise InputError(f"a time limit is from 0.1ms to 1s a move, with its unit, not {text!r}")
+    return f"{1000 * seconds:g}ms"
 
 
 def seconds_a_move(agent: str, node_seconds: float = 1e-7) -> float:

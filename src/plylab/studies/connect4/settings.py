@@ -8,10 +8,17 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from plylab.agents.registry import SEARCH_AGENTS
-from plylab.agents.spec import Budget, parse_agent, parse_budget
+from plylab.agents.spec import Budget, parse_agent
 from plylab.errors import InputError
 from plylab.games.connect4.spec import CONNECT4_HEURISTICS, MAX_SOLVED_CELLS, check_connect4_size
-from plylab.pipeline.config.agents import MAX_DEPTH, MAX_MINIMAX_DEPTH, affordable, kernels_of, seconds_a_move
+from plylab.pipeline.config.agents import (
+    MAX_DEPTH,
+    MAX_MINIMAX_DEPTH,
+    affordable,
+    kernels_of,
+    seconds_a_move,
+    time_limit,
+)
 from plylab.pipeline.config.fields import Count, Many, Size, Text, agent_among, one_of
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Settings, Study
 
@@ -30,13 +37,6 @@ LADDER, LINKS, ORDERING, HEURISTICS, OVERALL = "ladder", "links", "ordering", "h
 
 _LINK_DEPTHS = (6, 8)
 _MOVES_EACH = 15
-
-
-def _time_limit(text: str) -> str:
-    seconds = parse_budget(text).seconds
-    if seconds is None or not 0.0001 <= seconds <= 1:
-        raise InputError(f"a time limit is from 0.1ms to 1s a move, with its unit, not {text!r}")
-    return f"{1000 * seconds:g}ms"
 
 
 def _takes_budget(agent: str) -> bool:
@@ -61,7 +61,7 @@ def _fitting(size: tuple[int, int]) -> tuple[int, int]:
 
 _Depth = Annotated[Count, Field(ge=1, le=MAX_DEPTH)]
 _Games = Annotated[Count, Field(ge=1, le=10_000)]
-_Time = Annotated[Text, AfterValidator(_time_limit)]
+_Time = Annotated[Text, AfterValidator(time_limit)]
 _Entrant = Annotated[
     str, agent_among((*SEARCH_AGENTS, "random", "perfect"), CONNECT4_HEURISTICS), AfterValidator(_unless_open)
 ]
