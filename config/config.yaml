@@ -154,11 +154,12 @@ chess:
   # The horizon effect is shown on this position, at each depth up to horizon_depth (at most 8).
   horizon_position: 5r2/p6p/1pk1bP2/8/2P2N2/1P6/P3RK2/8 b - - 0 1
   horizon_depth: 6
-  games: 30                   # in each match, at most 100,000
-  nodes: 1500                 # a move, where both sides get equal effort; 100 to 10^7
-  quiescence_depths: [3]      # rate quiescence at these depths too, at most 12
+  margin: 50                  # a match ends once its 95% interval is within so many Elo; 2 to 1,000
+  games: 0                    # or, unless 0, each has just so many games, at most 100,000
+  nodes: 1000                 # a move, where both sides get equal effort; 100 to 10^7
+  quiescence_depths: []       # rate quiescence at these depths too, at most 12
   evaluations: [weights, material, full]  # each plays each
-  depths: [2, 3, 4, 5]        # each plays one ply less; 2 to 12
+  depths: [2, 3, 4]           # each plays one ply less; 2 to 12
   switches: [killers, history, extensions, null_move, reductions, futility]  # each is turned off alone
   cost_depth: 7               # the nodes to reach this depth (2 to 12), with and without each switch,
   cost_positions: 30          # in this many middlegames (3 to 1,000)

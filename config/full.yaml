@@ -89,8 +89,9 @@ estimation:
     - {depth: 16, walks_per_job: 2.2e8, jobs: 4}  # for a relative standard error below 1.4e-5
 
 chess:
-  games: 200
+  margin: 15
   nodes: 3000
+  quiescence_depths: [3]
   depths: [2, 3, 4, 5, 6]
   cost_depth: 8
   cost_positions: 60

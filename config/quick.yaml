@@ -70,7 +70,6 @@ chess:
   horizon_depth: 3
   games: 2
   nodes: 300
-  quiescence_depths: []
   evaluations: [material, full]
   depths: [2]
   switches: [reductions]

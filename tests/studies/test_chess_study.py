@@ -35,11 +35,19 @@ def test_a_position_without_the_effect_is_not_said_to_show_it(fen, worth):
 
 
 def test_a_match_rates_the_first_agent_and_repeats():
-    first, again = (rate_change("ply", "4 over 1", "engine:4", "engine:1", 4, seed=1) for _ in range(2))
+    first, again = (rate_change("ply", "4 over 1", "engine:4", "engine:1", 4, 50, seed=1) for _ in range(2))
     assert first == again
     [row] = first.tables["matches"]
     assert row["elo"] > 0
     assert row["first_nodes_per_move"] > row["second_nodes_per_move"]
+
+
+def test_a_match_without_a_number_of_games_ends_at_its_margin():
+    [row] = rate_change("switch", "killers", "engine:100n", "engine:100n,killers=off", 0, 150, 1).tables[
+        "matches"
+    ]
+    assert row["elo_high"] - row["elo_low"] <= 300
+    assert 4 < row["games"] < 100
 
 
 def test_reductions_save_nodes():
@@ -62,8 +70,10 @@ def test_verdicts_follow_the_data():
     assert answer.figure.title.startswith("1 of these 5 changes")
     assert quiescence == "Playing out the captures (quiescence) is worth at least +400 Elo at equal nodes."
     assert "-200 Elo (-300 to -100) for `full` over `material`" in evaluation
-    assert "too short to show a difference for `material` over `weights`" in evaluation
-    assert "too short to show whether" in ply  # 0.04 does not survive the correction for two matches
+    assert "no effect larger than 193 Elo for `material` over `weights` (marginal)" in evaluation
+    assert ply.startswith(
+        "One more ply has no effect"
+    )  # 0.04 does not survive the correction for two matches
 
 
 def test_empty_tables_give_no_answers():

@@ -42,6 +42,11 @@ def seconds_a_move(agent: str, node_seconds: float = 1e-7) -> float:
     return 1e-4 + (spec.budget.seconds or min(nodes * node_seconds, 100))
 
 
+def games_for(margin: float) -> float:
+    """A guess at the games that narrow a match's interval to ± `margin` Elo."""
+    return 3e5 / margin**2
+
+
 def kernels_of(game: str, *agents: str) -> tuple[str, ...]:
     """Labels for `Job.kernels`. Agents that come from one module share their compiled code."""
     kinds = [AGENTS[spec.name] for spec in map(parse_agent, agents) if not spec.is_file]

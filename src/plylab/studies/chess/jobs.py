@@ -22,7 +22,9 @@ from plylab.intervals import geometric_mean
 from plylab.pipeline.results import Measurement, Row, Tables
 from plylab.search.result import SearchResult
 from plylab.seeds import derive_seed
-from plylab.studies.rows import grouped
+from plylab.studies.chess.settings import MOST_GAMES
+from plylab.studies.rows import grouped, match_row
+from plylab.studies.verdicts import precise_to
 
 _GAME = Chess()
 _JUDGE = "engine:500000n,eval=material"
@@ -76,26 +78,26 @@ def _next_move(start: Board, line: Sequence[Move], seed: int) -> str | None:
     return write_moves(_GAME, history[-1], [_search("pvs:1,eval=material", history, seed).move])[0]
 
 
-def rate_change(factor: str, change: str, first: str, second: str, games: int, seed: int) -> Measurement:
+def rate_change(
+    factor: str, change: str, first: str, second: str, games: int, margin: float, seed: int
+) -> Measurement:
     """A match between two agents that differ in one thing. All matches share their openings."""
-    match = play_match(_GAME, first, second, games=games, seed=derive_seed(seed, "chess"), threads=1)
-    figures = {
-        "games": games,
-        "wins": match.wins,
-        "draws": match.draws,
-        "losses": match.losses,
-        "distinct_games": match.distinct_games,
-        "elo": match.elo,
-        "elo_low": match.elo_low,
-        "elo_high": match.elo_high,
-        "p_value": match.p_value,
-    }
+    until = None if games else precise_to(margin, or_decided=factor != "switch")
+    match = play_match(
+        _GAME,
+        first,
+        second,
+        games=games or MOST_GAMES,
+        seed=derive_seed(seed, "chess"),
+        threads=1,
+        until=until,
+    )
+    row = {"factor": factor, "change": change, **match_row(match)}
     # The match's own mean would be swamped by the winner's hunts for a quicker mate.
     histories = _middlegames(_COSTED_POSITIONS, derive_seed(seed, "chess"))
     for side, agent, costs in zip(("first", "second"), (first, second), match.agents, strict=True):
         nodes = geometric_mean(_nodes(agent, histories, seed))[0]
-        figures |= {f"{side}_nodes_per_move": nodes, f"{side}_depth": costs.depth}
-    row = {"factor": factor, "change": change, "first": first, "second": second, **figures}
+        row |= {f"{side}_nodes_per_move": nodes, f"{side}_depth": costs.depth}
     return Measurement({"matches": [row]})
 
 

@@ -9,10 +9,11 @@ from pydantic import AfterValidator, Field
 from plylab.agents.registry import ENGINE_SWITCHES
 from plylab.games.chess.fen import searchable
 from plylab.games.chess.spec import CHESS_HEURISTICS
-from plylab.pipeline.config.agents import kernels_of, seconds_a_move
-from plylab.pipeline.config.fields import Count, Many, Text, one_of
+from plylab.pipeline.config.agents import games_for, kernels_of, seconds_a_move
+from plylab.pipeline.config.fields import Count, Many, Real, Text, one_of
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
 
+MOST_GAMES = 100_000
 _ENGINE = kernels_of("chess", "engine")
 _MOVES_A_GAME = 120
 _NODE_SECONDS = 1e-6
@@ -23,7 +24,8 @@ class ChessStudy(Study):
 
     horizon_position: Annotated[Text, AfterValidator(searchable)]
     horizon_depth: Annotated[Count, Field(ge=1, le=8)]
-    games: Annotated[Count, Field(ge=2, le=100_000)]
+    games: Annotated[Count, Field(ge=0, le=MOST_GAMES)]
+    margin: Annotated[Real, Field(ge=2, le=1000)]
     nodes: Annotated[Count, Field(ge=100, le=10**7)]
     quiescence_depths: Many[Annotated[Count, Field(ge=1, le=12)]]
     evaluations: Many[Annotated[str, one_of("evaluation", CHESS_HEURISTICS)]]
@@ -55,8 +57,10 @@ class ChessStudy(Study):
             yield _slow_job("cost_switch", f"cost of {switch}", costs, seconds)
 
     def _match(self, factor: str, change: str, first: str, second: str) -> Job:
-        params = {"factor": factor, "change": change, "first": first, "second": second, "games": self.games}
-        seconds = self.games * _MOVES_A_GAME * seconds_a_move(first, _NODE_SECONDS)
+        length = {"games": self.games, "margin": self.margin}
+        params = {"factor": factor, "change": change, "first": first, "second": second, **length}
+        games = self.games or games_for(self.margin) / (1 if factor == "switch" else 2)
+        seconds = games * _MOVES_A_GAME * seconds_a_move(first, _NODE_SECONDS)
         return _slow_job("rate_change", f"{factor} {change}", params, seconds)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field
 
 from plylab.agents.spec import parse_budget
-from plylab.pipeline.config.agents import time_limit
+from plylab.pipeline.config.agents import games_for, time_limit
 from plylab.pipeline.config.fields import Count, Many, Real, Text, one_of, user_files
 from plylab.pipeline.config.games import known_game
 from plylab.pipeline.config.study import SLOW_JOB_MINUTES, Job, Study
@@ -32,8 +32,6 @@ TECHNIQUES = {
     PLY: Technique("one more ply", ("ordered:{}", "ordered:{}"), ("star2:{}", "star2:{}")),
 }
 _MOVES_A_GAME = 35
-_SQUARED_ELO_OF_A_GAME = 3e5
-"""Over the squared margin, this is roughly the games that a match takes."""
 
 
 class TechniquesStudy(Study):
@@ -63,7 +61,7 @@ class TechniquesStudy(Study):
                     yield self._match(game, technique, time)
 
     def _match(self, game: str, technique: str, time: str) -> Job:
-        games = min(self.most_games, _SQUARED_ELO_OF_A_GAME / self.margin**2)
+        games = min(self.most_games, games_for(self.margin))
         seconds = games * _MOVES_A_GAME * (parse_budget(time).seconds or 0)
         length = {"margin": self.margin, "most_games": self.most_games}
         if technique == PLY:

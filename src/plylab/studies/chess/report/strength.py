@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from plylab.pipeline.report.answers import SIGNIFICANT, Answer
+from plylab.pipeline.report.answers import Answer
 from plylab.pipeline.report.charts import Chart
 from plylab.pipeline.report.plots import dots
 from plylab.pipeline.report.prose import (
-    capital,
     code,
     elo_text,
     listing,
@@ -18,6 +17,8 @@ from plylab.pipeline.report.prose import (
     with_ends,
 )
 from plylab.studies.chess.settings import ChessStudy
+from plylab.studies.verdict_prose import summed_up, with_verdicts
+from plylab.studies.verdicts import HELPS, NO_EFFECT
 
 _FACTORS = {
     "quiescence": ("Playing out the captures (quiescence)", "at {}", "quiescence, {}"),
@@ -26,16 +27,17 @@ _FACTORS = {
 }
 """The subject of a sentence, and a match's name there and in a table."""
 _SWITCHES = {
-    "killers": ("killer moves", "tries first the moves that refuted a sibling position"),
+    "killers": ("the killer heuristic", "tries first the moves that refuted a sibling position"),
     "history": ("history ordering", "sorts moves by their past success"),
-    "extensions": ("check extensions", "searches checks more deeply"),
+    "extensions": ("the check extension", "searches checks more deeply"),
     "null_move": ("null-move pruning", "skips a position in which even passing is good enough"),
-    "reductions": ("late-move reductions", "searches unpromising moves less deeply"),
+    "reductions": ("late-move reduction", "searches unpromising moves less deeply"),
     "futility": ("futility pruning", "skips lopsided positions and late moves near the horizon"),
 }
 
 
 def foundations(matches: pd.DataFrame, settings: ChessStudy) -> Answer:
+    matches = pd.concat(with_verdicts(rows) for _, rows in matches.groupby("factor", sort=False))
     verdicts = []
     for factor, rows in matches.groupby("factor", sort=False):
         subject, where, _ = _FACTORS[factor]
@@ -45,15 +47,16 @@ def foundations(matches: pd.DataFrame, settings: ChessStudy) -> Answer:
     names = [_FACTORS[row.factor][2].format(row.change) for row in matches.itertuples()]
     data = matches.assign(name=names)[["name", "elo", "elo_low", "elo_high"]]
     data = data.set_axis(["Change", "Elo gained", "Low", "High"], axis=1)
-    gains = int(((matches.holm_p < SIGNIFICANT) & (matches.elo > 0)).sum())
+    gains = sum(verdict.kind == HELPS for verdict in matches.verdict)
     title = f"{gains} of these {len(matches)} changes make the engine significantly stronger"
     nodes = matches.first_nodes_per_move / matches.second_nodes_per_move
     return Answer(
         "What makes a chess engine strong?",
         paragraphs(*verdicts),
         Chart("strength", title, data, dots(data, level=0)) if gains else None,
-        _table(matches, {"Change": names}).assign(**{"Ratio of nodes": nodes}),
-        f"{settings.games:,} games a match, in pairs from random openings with the colours swapped, at "
+        _table(matches, {"Change": names, "Ratio of nodes": nodes}),
+        f"{_length(settings, ', or its verdict is beyond doubt')} Games come in pairs from random "
+        "openings with the colours swapped, at "
         f"{settings.nodes:,} nodes a move unless a depth is named. So the time that an evaluation takes is "
         "not charged. `weights` counts pawn 1, knight 2, bishop 3, rook 5 and queen 6; `material` uses the "
         "usual values; `full` adds mobility, square bonuses and a small network. A depth is nominal: "
@@ -65,6 +68,7 @@ def foundations(matches: pd.DataFrame, settings: ChessStudy) -> Answer:
 
 
 def switches(matches: pd.DataFrame, costs: pd.DataFrame, settings: ChessStudy) -> Answer:
+    matches = with_verdicts(matches)
     ratios = costs.set_index("switch").loc[
         matches.change, ["node_ratio", "node_ratio_low", "node_ratio_high"]
     ]
@@ -74,8 +78,8 @@ def switches(matches: pd.DataFrame, costs: pd.DataFrame, settings: ChessStudy) -
     name, ratio, low, _ = data.loc[data[heading].idxmax()]
     saving = f"Without {name}, depth {settings.cost_depth} takes {number(ratio, 2)} times the nodes"
     table = _table(matches, {"Technique": names, "What it does": meanings})
-    table[heading] = [with_ends(*row) for row in ratios.itertuples(index=False)]
-    verdict = _gains("A single technique", matches, (f"for {name}" for name in names))
+    table.insert(2, heading, [with_ends(*row) for row in ratios.itertuples(index=False)])
+    verdict = f"At {settings.nodes:,} nodes a move, {summed_up(names, matches.verdict)}."
     return Answer(
         "Which of the engine's techniques earn their keep?",
         paragraphs(verdict, f"{saving}, which is the largest saving." if low > 1 else ""),
@@ -83,25 +87,31 @@ def switches(matches: pd.DataFrame, costs: pd.DataFrame, settings: ChessStudy) -
         table,
         f"Each technique is switched off alone, at {settings.nodes:,} nodes a move. Those that work far from "
         "the leaves have little room in so small a search. Node ratios are geometric means over "
-        f"{costs.positions.iloc[0]:,} middlegames; a technique that searches more has one below 1.",
+        f"{costs.positions.iloc[0]:,} middlegames; a technique that searches more has one below 1. "
+        f"{_length(settings)} The verdicts and their bounds hold all at once 19 times in 20.",
+        headline=True,
     )
 
 
+def _length(settings: ChessStudy, or_else: str = "") -> str:
+    if settings.games:
+        return f"A match has {settings.games:,} games."
+    return f"A match ends once its interval is within ± {settings.margin:g} Elo{or_else}."
+
+
 def _gains(subject: str, matches: pd.DataFrame, places: Iterable[str]) -> str:
-    """The differences that are significant, and then those that are not."""
-    rows = list(zip(places, matches.itertuples(), strict=True))
-    decided = [f"{elo_text(row)} {place}" for place, row in rows if row.holm_p < SIGNIFICANT]
-    undecided = [place for place, row in rows if row.holm_p >= SIGNIFICANT]
-    too_short = f"matches of {matches.games.iloc[0]:,} games are too short to show"
-    if not decided:
-        return capital(f"{too_short} whether {subject.lower()} adds strength.")
-    rest = f"; {too_short} a difference {listing(undecided)}" if undecided else ""
-    return f"{subject} is worth {listing(decided)}{rest}."
+    """The effects that show, and then the bounds on the others."""
+    rows = [(place + row.verdict.mark, row) for place, row in zip(places, matches.itertuples(), strict=True)]
+    shown = [f"{elo_text(row)} {place}" for place, row in rows if row.verdict.kind != NO_EFFECT]
+    bounded = [f"{row.verdict.claim} {place}" for place, row in rows if row.verdict.kind == NO_EFFECT]
+    clauses = [f"{verb} {listing(items)}" for verb, items in (("is worth", shown), ("has", bounded)) if items]
+    return f"{subject} {'; it '.join(clauses)}."
 
 
-def _table(matches: pd.DataFrame, first_columns: dict[str, Iterable[str]]) -> pd.DataFrame:
+def _table(matches: pd.DataFrame, first_columns: dict[str, Iterable[object]]) -> pd.DataFrame:
     results = {
         "Won-drawn-lost": [f"{row.wins}-{row.draws}-{row.losses}" for row in matches.itertuples()],
         "Elo": [rating_text(row) for row in matches.itertuples()],
+        "Verdict": list(map(str, matches.verdict)),
     }
     return pd.DataFrame(first_columns | results, index=matches.index)
