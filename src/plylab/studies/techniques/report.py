@@ -65,7 +65,9 @@ def _verdicts(
     pairings = listing(f"{code(row.first)} against {code(row.second)}" for row in matches.itertuples())
     return Answer(
         f"What is each search technique worth in {_named(game)}?",
-        paragraphs(f"{answer} {_WHY}", f"{_caveats(matches, settings.margin)} {longer}"),
+        paragraphs(
+            f"{answer} {_WHY}", f"{_caveats(matches, settings.margin)} {longer}", _grading(grades, settings)
+        ),
         _chart(f"elo-{index + 1}", matches, matches.title, f"at {time} a move"),
         table,
         f"The lines are {pairings}. Each match went on, in pairs of games from its own random openings, "
@@ -73,7 +75,7 @@ def _verdicts(
         "verdicts and their bounds hold all at once 19 times in 20, so a bound is wider than its interval. "
         "The plies gained are the difference in the mean depth finished in those games. Nodes and time are "
         f"for the search alone, with an empty table, from {settings.rounds} rounds in one process: in each, "
-        f"all agents search the same fresh positions in a random order. {_grading(grades, settings)}",
+        "all agents search the same fresh positions in a random order.",
         headline=True,
         summary_table=table if index == 0 else None,
     )
