@@ -58,17 +58,17 @@ connect4:
   # A budget there may be up to depth 20 (minimax 9), 1s or 10000000n.
   agents: [minimax, alphabeta, table, deepening, ordered]
   depths: [4]          # a round robin at each; up to 20, or 9 with minimax (7 times slower a ply)
-  times: [1ms]         # a round robin at each CPU time per move, 0.1ms to 1s
+  times: []            # a round robin at each CPU time per move, 0.1ms to 1s
   games: 100           # a match, against itself and each other agent; up to 10,000
   ladder:              # each depth meets the two below it
     agent: ordered
     depths: [2, 3, 4, 5, 6, 7]  # up to 20
     games: 200         # up to 10,000
   ordering:            # a longer match of ordered against deepening, at equal time
-    times: [1ms]       # 0.1ms to 1s
+    times: []          # 0.1ms to 1s
     games: 600         # up to 10,000
   heuristics:          # each meets a constant evaluation
-    names: [threats, lines, centre]
+    names: [threats]   # threats, lines or centre
     depth: 4           # up to 20
     games: 200         # up to 10,000
   positions:           # the cost of one search, on a common set of positions
@@ -87,27 +87,7 @@ solver:
   max_discs: 28
   # Agents to grade, with budgets up to depth 20 (minimax 9), 1s or 10000000n. A .py file is fine too.
   # Those that differ only in depth are compared step by step.
-  agents:
-    - random
-    - minimax:5000n
-    - alphabeta:5000n
-    - table:5000n
-    - deepening:5000n
-    - ordered:5000n
-    - pvs:5000n
-    - mtdf:5000n
-    - engine:5000n
-    - ordered:5000n,eval=lines
-    - ordered:5000n,eval=centre
-    - ordered:5000n,eval=constant
-    - ordered:1
-    - ordered:2
-    - ordered:3
-    - ordered:4
-    - ordered:5
-    - ordered:6
-    - ordered:7
-    - ordered:8
+  agents: [random, "ordered:1", "ordered:2", "ordered:3", "ordered:4", "ordered:5", "ordered:6", "ordered:7", "ordered:8"]
 
 perft:
   enabled: true

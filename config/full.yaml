@@ -32,8 +32,7 @@ connect4:
   times: [1ms, 4ms]
   games: 200
   ladder: {depths: [2, 3, 4, 5, 6, 7, 8, 9, 10], games: 400}
-  ordering: {times: [1ms, 4ms], games: 800}
-  heuristics: {games: 600}
+  heuristics: {names: [threats, lines, centre], games: 600}
   positions: {count: 50, max_depth: 14, max_nodes: 1000000}
 
 solver:

@@ -34,10 +34,8 @@ techniques:
 connect4:
   agents: [minimax, alphabeta]
   games: 10
-  times: []
   ladder: {depths: []}
-  ordering: {times: []}
-  heuristics: {names: [threats], games: 60}
+  heuristics: {games: 60}
   positions: {agents: [ordered], count: 8, max_depth: 6}
 
 solver:

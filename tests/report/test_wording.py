@@ -106,14 +106,14 @@ def test_a_saving_in_time_is_doubted_if_it_shows_where_no_work_is_saved(load):
     assert ("Distrust" in answer.verdict) == (load > 1)
 
 
-@pytest.mark.parametrize(("p_value", "elo_low"), [(0.03, 2), (0.2, -8)])
-def test_an_undecided_lead_whose_interval_leaves_out_zero_is_explained(p_value, elo_low):
+@pytest.mark.parametrize(("p_value", "elo_low"), [(0.03, 2), (0.5, -8)])
+def test_a_lead_that_fails_only_the_correction_is_bounded_and_marginal(p_value, elo_low):
     common = {"tournament": "ordering", "games": 800, "elo": 20, "elo_high": 40}
-    evidence = {"elo_low": elo_low, "p_value": p_value, "p_corrected": 2 * p_value}
+    evidence = {"elo_low": elo_low, "p_value": p_value}
     matches = pd.DataFrame([common | evidence | {"first": f"ordered:{time}"} for time in ("1ms", "4ms")])
     [answer] = ordering({"positions": pd.DataFrame(), "matches": matches}, Connect4Study())
-    assert "undecided" in answer.verdict
-    assert ("having tried 2 budgets" in answer.verdict) == (elo_low > 0)
+    assert "no effect larger than" in answer.verdict
+    assert ("(marginal)" in answer.verdict) == (elo_low > 0)
 
 
 @pytest.mark.parametrize("sideways", [False, True])

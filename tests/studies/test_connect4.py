@@ -65,7 +65,7 @@ def test_the_report_answers_from_the_data_and_its_checks_pass(small):
     assert len(said) == 5
     assert "pruning cuts nodes" in said["What does each search technique save in Connect Four?"]
     assert "beats `random` significantly" in said["Which search wins at depth 3?"]
-    assert "no significant difference" in said["Does move ordering help significantly?"]
+    assert re.search("no effect larger than|too few games", said["Does move ordering help significantly?"])
     assert [part.passed for part in section(frames, settings) if isinstance(part, Check)] == [True] * 3
 
 
@@ -74,13 +74,13 @@ def test_other_data_give_other_verdicts_and_fail_the_checks(small):
     matches, positions = frames["matches"].copy(), frames["positions"].copy()
     matches.loc[matches["first"] == "table:3", "games_digest"] = "other"
     reversed_ = matches.tournament.isin(["ladder", "ordering", "heuristics"])
-    matches.loc[reversed_, ["elo", "elo_low", "elo_high", "p_corrected"]] = [-90, -150, -30, 0.001]
+    matches.loc[reversed_, ["elo", "elo_low", "elo_high", "p_value"]] = [-90, -120, -60, 1e-9]
     positions.loc[positions.agent == "pvs", "value"] += 1
     changed = frames | {"matches": matches, "positions": positions}
     said = verdicts(changed, settings)
     assert said["Is deeper always better?"].startswith("No.")
-    assert "it hurts at 0.2ms" in said["Does move ordering help significantly?"]
-    assert "no significant lead" in said["Does the heuristic beat a constant evaluation?"]
+    assert re.search(r"at 0.2ms .* \*\*hurts\*\*", said["Does move ordering help significantly?"])
+    assert "`threats` hurts" in said["Does the heuristic beat a constant evaluation?"]
     assert len(failures(changed, settings)) == 3
 
 

@@ -99,8 +99,8 @@ def test_rates_and_steps_match_values_worked_by_hand():
     [
         ((90, 50, 10), "yes: every step"),
         ((90, 10, 50), "No: going from `table:2` to `table:3`"),
-        ((90, 50, 49), "1 of 2 are significantly better"),
-        ((5, 5, 4), "too small to tell"),
+        ((90, 50, 49), "`table:2` helps; `table:3` has no effect larger than"),
+        ((5, 5, 4), "`table:2` and `table:3` have no effect larger than"),
     ],
 )
 def test_the_verdict_on_depth_follows_the_data(mistakes, words):

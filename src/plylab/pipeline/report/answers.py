@@ -17,8 +17,6 @@ from plylab.pipeline.report.charts import Chart
 from plylab.pipeline.report.checks import Check as Check
 
 MAX_STANDARD_ERRORS = 5
-SIGNIFICANT = 0.05
-"""A difference is called significant if its corrected p-value is below this."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,18 @@
 """The solver study's page of the report: who wins each board, and agents' moves graded by the solver."""
 
+import math
+
 import pandas as pd
 
-from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Frames, Section, check_equal
+from plylab.intervals import mean_of
+from plylab.pipeline.report.answers import Answer, Frames, Section, check_equal
 from plylab.pipeline.report.charts import Chart, label
 from plylab.pipeline.report.plots import dots, lines
 from plylab.pipeline.report.prose import capital, code, listing, number, paragraphs, share_with_ends
 from plylab.studies.solver.published import LENGTHS_SOURCE, PERFECT_PLAY, WINNERS_SOURCE
 from plylab.studies.solver.settings import SolverStudy
+from plylab.studies.verdict_prose import summed_up
+from plylab.studies.verdicts import HELPS, HURTS, Verdict, judge
 
 TITLE = "Connect Four against perfect play"
 INTRO = (
@@ -84,8 +89,8 @@ def _ranking(grades: pd.DataFrame, settings: SolverStudy) -> Answer:
     best, worst = rows[0], rows[-1]
     verdict, chart = f"{code(best.agent)} errs on **{share_with_ends(*_mistakes(best))}** of its moves", None
     if worst.kept < best.kept:
-        close = sum(row.kept_high >= best.kept_low for row in rows[1:])
-        doubt = f"but its interval overlaps those of {close} of the others" if close else "by a clear margin"
+        lead = f"at most {math.ceil(100 * (best.kept_high - rows[1].kept_low))} points ahead of the next"
+        doubt = lead if rows[1].kept_high >= best.kept_low else "by a clear margin"
         verdict += (
             f", and {code(worst.agent)} on {1 - worst.kept_share:.1%}.\n\n"
             f"It ranks first of these {len(rows)} agents, {doubt}"
@@ -116,8 +121,7 @@ def _ranking(grades: pd.DataFrame, settings: SolverStudy) -> Answer:
 
 
 def _deeper(grades: pd.DataFrame, steps: pd.DataFrame) -> Answer:
-    significant, gain = steps.p_holm < SIGNIFICANT, steps.mended - steps.spoiled
-    better, worse = significant & (gain > 0), significant & (gain < 0)
+    verdicts = [_judge_step(step, grades.positions[step.deep], len(steps)) for step in steps.itertuples()]
     rungs = {
         (step.family, depth): agent
         for step in steps.itertuples()
@@ -132,11 +136,11 @@ def _deeper(grades: pd.DataFrame, steps: pd.DataFrame) -> Answer:
     table = steps[["shallow", "deep", "mended", "spoiled"]].set_axis(
         ["From", "To", "Mistakes mended", "New mistakes"], axis=1
     )
-    table["Deeper is"] = better.map({True: "better", False: "undecided"}).mask(worse, "worse")
+    table["Verdict"] = list(map(str, verdicts))
     return Answer(
         "Does a deeper search always make fewer mistakes?",
         paragraphs(
-            _judge_depth(steps, better, worse),
+            _judge_depth(steps, verdicts),
             f"Over all steps, looking deeper mended {steps.mended.sum():,} mistakes and made "
             f"{steps.spoiled.sum():,} new ones.",
         ),
@@ -144,18 +148,23 @@ def _deeper(grades: pd.DataFrame, steps: pd.DataFrame) -> Answer:
         if significant.any()
         else None,
         table,
-        "Each step compares two depths on the same positions, by McNemar's exact test with Holm's correction "
-        "for the number of steps.",
+        "Each step compares two depths on the same positions, by McNemar's exact test, corrected for the "
+        "number of steps. A bound is in percentage points of all moves.",
     )
 
 
-def _judge_depth(steps: pd.DataFrame, better: pd.Series, worse: pd.Series) -> str:
-    if worse.any():
-        named = listing(f"{code(step.shallow)} to {code(step.deep)}" for step in steps[worse].itertuples())
+def _judge_step(step: pd.Series, positions: int, comparisons: int) -> Verdict:
+    """One change is added each way, so that a step which changed nothing still has a bound."""
+    unchanged = positions - step.mended - step.spoiled
+    gain = mean_of([100] * (step.mended + 1) + [-100] * (step.spoiled + 1) + [0] * unchanged)
+    ends = gain.estimate - gain.margin, gain.estimate + gain.margin
+    return judge(gain.estimate, *ends, step.p_value, comparisons, "points")
+
+
+def _judge_depth(steps: pd.DataFrame, verdicts: list[Verdict]) -> str:
+    if len(worse := steps.loc[[verdict.kind == HURTS for verdict in verdicts]]):
+        named = listing(f"{code(step.shallow)} to {code(step.deep)}" for step in worse.itertuples())
         return f"No: going from {named} makes significantly more mistakes."
-    if better.all():
+    if all(verdict.kind == HELPS for verdict in verdicts):
         return "On the whole, yes: every step in depth makes significantly fewer mistakes."
-    if not better.any():
-        return "This sample is too small to tell: no step in depth makes a significant difference."
-    record = f"{better.sum()} of {len(steps)} are significantly better"
-    return f"No step in depth is significantly worse, and {record}."
+    return f"Against the depth before, {summed_up(map(code, steps.deep), verdicts)}."

@@ -1,11 +1,11 @@
-"""The Connect Four study's page of the report: what each search technique saves, and what it is worth."""
+"""The Connect Four study's page of the report: the nodes of each search, and its matches."""
 
 from plylab.pipeline.report.answers import Frames, Section
 from plylab.studies.connect4.report.matches import heuristics, ladder, round_robins
 from plylab.studies.connect4.report.techniques import ordering, savings
 from plylab.studies.connect4.settings import Connect4Study
 
-TITLE = "Search techniques in Connect Four"
+TITLE = "Connect Four: nodes, depths and round robins"
 INTRO = (
     "`minimax` tries every move. `alphabeta` adds **pruning** of those that cannot matter, `table` a "
     "**table** of the positions already searched, `deepening` shallower searches first, whose best moves it "

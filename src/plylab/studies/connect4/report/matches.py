@@ -7,7 +7,7 @@ from plylab.agents.registry import SEARCH_AGENTS
 from plylab.agents.spec import parse_agent
 from plylab.games.connect4.spec import CONNECT4_HEURISTICS, CONNECT4_STANDARD_SIZE
 from plylab.intervals import add_up, mean_of
-from plylab.pipeline.report.answers import SIGNIFICANT, Answer, Check, Frames, Section, select
+from plylab.pipeline.report.answers import Answer, Check, Frames, Section, select
 from plylab.pipeline.report.charts import Chart, label
 from plylab.pipeline.report.plots import dots, lines
 from plylab.pipeline.report.prose import (
@@ -27,6 +27,8 @@ from plylab.studies.connect4.settings import (
     tournament_title,
     with_budget,
 )
+from plylab.studies.verdict_prose import summed_up, with_verdicts
+from plylab.studies.verdicts import HELPS, HURTS, NO_EFFECT
 
 _ELO = ["elo", "elo_low", "elo_high"]
 _EQUIVALENT = ("minimax", "alphabeta", "table")
@@ -39,7 +41,7 @@ _DEEPEST_TO_CHECK = 8
 def round_robins(tables: Frames, settings: Connect4Study) -> Section:
     method = (
         f"Every agent meets every other, in {settings.games:,} games a match: each seeded random opening "
-        "twice, with the sides swapped. Significance is after Holm's correction. Ratings are fitted to all "
+        "twice, with the sides swapped. Significance allows for their number. Ratings are fitted to all "
         "matches jointly and average 0. Costs are from each agent's games against itself. A search stops "
         "short of its depth once it has proved the result. `connect4.csv` has each match's score."
     )
@@ -50,15 +52,18 @@ def round_robins(tables: Frames, settings: Connect4Study) -> Section:
         if matches.empty:
             continue
         timed, costs = budget in settings.times, costs[costs.agent == costs.opponent]
-        decided = matches[(matches["first"] != matches["second"]) & (matches.p_corrected < SIGNIFICANT)]
-        setting = f"{budget} a move" if timed else tournament_title(budget)
-        verdict, chart = f"No agent beats another significantly, with {settings.games:,} games a match.", None
+        setting, chart = f"{budget} a move" if timed else tournament_title(budget), None
+        rivals = with_verdicts(matches[matches["first"] != matches["second"]])
+        decided = rivals.loc[[verdict.kind != NO_EFFECT for verdict in rivals.verdict]]
         if ratings.empty:
             verdict = "One agent alone has no rival."
         elif len(decided):
             verdict, chart = _winner(decided, ratings.sort_values("elo", ascending=False), setting, budget)
-        elif not timed and set(costs.agent) <= {f"{name}:{budget}" for name in SEARCH_AGENTS}:
-            verdict += "\n\nAt equal depth they find the same values, so only their costs set them apart."
+        else:
+            widest = max(rivals.verdict, key=lambda each: each.bound)
+            verdict = f"None: with {settings.games:,} games a match, the choice of search has {widest.claim}."
+            if not timed and set(costs.agent) <= {f"{name}:{budget}" for name in SEARCH_AGENTS}:
+                verdict += "\n\nAt equal depth they find the same values, so only their costs set them apart."
         table = {
             "Agent": costs.agent,
             "Elo": costs.agent.map({row.agent: rating_text(row) for row in ratings.itertuples()}),
@@ -114,22 +119,29 @@ def ladder(tables: Frames, settings: Connect4Study) -> Section:
     )
     data = matches[["against", "deeper", *_ELO]]
     data = data.set_axis(["Opponent", "Depth (plies)", "Lead (Elo)", "Low", "High"], axis=1)
-    decided = matches[matches.p_corrected < SIGNIFICANT]
-    better, worse = decided[decided.elo > 0], decided[decided.elo < 0]
-    record = f"deeper search wins {len(better)} of {len(matches)} matches significantly"
-    verdict = f"It is never significantly worse, and the {record}."
+    matches = with_verdicts(matches)
+    steps = matches[matches.deeper - matches.shallower == 1]
+    better, worse = (matches.loc[[each.kind == kind for each in matches.verdict]] for kind in (HELPS, HURTS))
+    names = map("depth {}".format, steps.deeper)
+    verdict = f"In Connect Four, against one ply less, {summed_up(names, steps.verdict)}."
     if len(worse):
         named = listing(f"{row.deeper} against {row.shallower}" for row in worse.itertuples())
-        verdict = f"No. The {record}, but is significantly weaker at depth {named}."
-    elif better.empty:
-        verdict = f"No lead is significant: {matches.games.max():,} games a match are too few to tell."
-    zigzag = _odd_and_even(matches[matches.deeper - matches.shallower == 1])
+        verdict = f"No. The deeper search is significantly weaker at depth {named}."
+    title = f"The deeper search wins {len(better)} of {len(matches)} matches significantly"
+    table = {
+        "Depth": matches.deeper,
+        "Against": matches.shallower,
+        "Elo": [rating_text(row) for row in matches.itertuples()],
+        "Verdict": matches.verdict.map(str),
+    }
     yield Answer(
         "Is deeper always better?",
-        paragraphs(verdict, f"{zigzag} {_worth_of_time(tables['ratings'], settings)}"),
-        Chart("depth", f"The {record}", data, lines(data, level=0)) if len(decided) else None,
-        method=f"{code(settings.ladder.agent)} against itself, {matches.games.max():,} games a match, with "
-        "Holm's correction. The worth of time is a straight line through ratings fitted to all the matches.",
+        paragraphs(verdict, f"{_odd_and_even(steps)} {_worth_of_time(tables['ratings'], settings)}"),
+        Chart("depth", title, data, lines(data, level=0)) if len(better) or len(worse) else None,
+        pd.DataFrame(table),
+        f"{code(settings.ladder.agent)} against itself, {matches.games.max():,} games a match. The worth of "
+        "time is a straight line through ratings fitted to all the matches.",
+        headline=True,
     )
 
 
@@ -170,11 +182,12 @@ def heuristics(tables: Frames, settings: Connect4Study) -> Section:
         return
     matches = matches.assign(heuristic=[parse_agent(agent).options["eval"] for agent in matches["first"]])
     depth, games = settings.heuristics.depth, settings.heuristics.games
-    better = (matches.p_corrected < SIGNIFICANT) & (matches.elo > 0)
+    matches = with_verdicts(matches)
+    better = matches.verdict.map(lambda verdict: verdict.kind == HELPS)
     leads = [f"{elo_text(row)} for {code(row.heuristic)}" for row in matches[better].itertuples()]
     clauses = [f"the lead is {listing(leads)}"] if leads else []
     if not better.all():
-        clauses.append(f"these games show no significant lead for {code_listing(matches.heuristic[~better])}")
+        clauses.append(summed_up(map(code, matches.heuristic[~better]), matches.verdict[~better]))
     yield Answer(
         "Does the heuristic beat a constant evaluation?",
         f"{'Yes: at' if better.all() else 'At'} depth {depth} {'; '.join(clauses)}.",

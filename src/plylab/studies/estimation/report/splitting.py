@@ -45,7 +45,10 @@ def splitting(tables: Frames) -> Section:
         biases = listing(f"{unsigned_percent(-bias.estimate)} for {code(name)}" for name, bias in low.items())
         verdict = f"Yes: split after {threshold:,} walks, it runs low by {biases}."
         others = [name for name in before if name not in low]
-        detail = f"No significant bias shows for {code_listing(others)}." if others else ""
+        bounds = [abs(before[name].estimate) + before[name].joint_margin(len(before)) for name in others]
+        detail = (
+            f"Any bias of {code_listing(others)} is within {unsigned_percent(max(bounds))}." if others else ""
+        )
         detail += _at_largest_budget({name: as_run[name] for name in low})
         verdict = paragraphs(verdict, _cause(low, after), detail)
     else:
