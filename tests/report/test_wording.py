@@ -80,7 +80,7 @@ def test_every_estimate_that_leans_on_one_walk_is_named():
     [((100, 10, 90, 20, 110, 0), True), ((100, 90, 70, 60, 40, 30), False), ((99, 1), False)],
 )
 def test_a_zigzag_in_depth_is_remarked_on_only_if_it_is_clear(gains, zigzag):
-    common = {"tournament": "ladder", "games": 100, "p_corrected": 0.5}
+    common = {"tournament": "ladder", "games": 100, "p_value": 0.5}
     rows = [
         common
         | {"first": f"ordered:{depth}", "second": f"ordered:{depth - 1}"}
@@ -93,7 +93,7 @@ def test_a_zigzag_in_depth_is_remarked_on_only_if_it_is_clear(gains, zigzag):
 
 
 @pytest.mark.parametrize("load", [1, 1.25])
-def test_a_saving_in_time_is_doubted_if_it_shows_where_no_work_is_saved(load):
+def test_times_from_separate_jobs_are_never_compared(load):
     rows = [
         {"agent": agent, "depth": depth, "position": str(position), "nodes": nodes, "search_ms": nodes * pace}
         for agent, pace, counts in (("ordered", 1, (8, 30)), ("deepening", load, (8, 50)))
@@ -101,9 +101,7 @@ def test_a_saving_in_time_is_doubted_if_it_shows_where_no_work_is_saved(load):
         for position in range(3)
     ]
     [answer] = ordering({"positions": pd.DataFrame(rows), "matches": pd.DataFrame()}, Connect4Study())
-    assert ("the same work, their times differ by 20%" in answer.verdict) == (load > 1)
-    assert ("CPU time" in answer.verdict.partition("\n\n")[0]) == (load == 1)
-    assert ("Distrust" in answer.verdict) == (load > 1)
+    assert answer.verdict.startswith("At depth 2 it cuts nodes by 40%; the `techniques` study gives")
 
 
 @pytest.mark.parametrize(("p_value", "elo_low"), [(0.03, 2), (0.5, -8)])

@@ -70,7 +70,7 @@ def test_verdicts_follow_the_data():
     assert answer.figure.title.startswith("1 of these 5 changes")
     assert quiescence == "Playing out the captures (quiescence) is worth at least +400 Elo at equal nodes."
     assert "-200 Elo (-300 to -100) for `full` over `material`" in evaluation
-    assert "no effect larger than 193 Elo for `material` over `weights` (marginal)" in evaluation
+    assert "no effect larger than 203 Elo for `material` over `weights` (marginal)" in evaluation
     assert ply.startswith(
         "One more ply has no effect"
     )  # 0.04 does not survive the correction for two matches

@@ -107,7 +107,7 @@ def test_the_verdict_on_depth_follows_the_data(mistakes, words):
     moves = [row for depth, n in enumerate(mistakes, 1) for row in graded(f"table:{depth}", range(n))]
     (_, depth), _ = report(**summarize({"moves": moves}))
     assert words in depth.verdict
-    assert (depth.figure is None) == ("too small" in words)
+    assert (depth.figure is None) == ("have no effect" in words)
 
 
 def test_a_wrong_winner_fails_the_check():

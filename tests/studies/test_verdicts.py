@@ -25,13 +25,14 @@ def simulated(chances, until, draws):
     raise AssertionError("the match never ended")
 
 
-def verdict_on(rating, comparisons):
-    return judge(rating.elo, rating.low, rating.high, rating.p_value, comparisons)
+def verdict_on(rating, pairs):
+    return judge(rating.elo, (rating.low, rating.high), rating.p_value, samples=pairs, comparisons=7)
 
 
 def verdict_at(standard_errors, comparisons=7):
     p_value = math.erfc(abs(standard_errors) / math.sqrt(2))
-    return judge(standard_errors, standard_errors - 1.96, standard_errors + 1.96, p_value, comparisons)
+    ends = standard_errors - 1.96, standard_errors + 1.96
+    return judge(standard_errors, ends, p_value, samples=10**6, comparisons=comparisons)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_a_match_that_stops_by_itself_keeps_its_coverage(chances, or_decided):
 
 def test_seven_equal_pairings_raise_a_false_alarm_once_in_twenty_tables():
     draws, until = np.random.default_rng(2), precise_to(50, or_decided=True)
-    tables = [[verdict_on(simulated(EQUAL, until, draws)[0], 7) for _ in range(7)] for _ in range(150)]
+    tables = [[verdict_on(*simulated(EQUAL, until, draws)) for _ in range(7)] for _ in range(150)]
     assert sum(any(verdict.kind != NO_EFFECT for verdict in table) for table in tables) <= 16  # 7.5 ± 2.7
 
 
@@ -55,7 +56,7 @@ def test_games_are_spent_where_they_are_needed():
     (close, many), (clear, few) = (simulated(each, until, draws) for each in (EQUAL, (0, 0, 0.1, 0.2, 0.7)))
     assert close.high - close.low <= 40
     assert many > 5 * few
-    assert str(verdict_on(clear, 7)) == HELPS
+    assert str(verdict_on(clear, few)) == HELPS
 
 
 def test_two_runs_seldom_disagree_unmarked_even_at_the_threshold():
@@ -75,7 +76,7 @@ def test_a_verdict_allows_for_the_number_of_comparisons():
 
 
 def test_a_short_sweep_is_given_no_bound():
-    assert str(verdict_on(estimate_elo([0, 0, 0, 0, 1]), 7)) == "too few games for a verdict"
+    assert str(verdict_on(estimate_elo([0, 0, 0, 0, 1]), 1)) == "too few games for a verdict"
 
 
 def test_a_sentence_gives_the_widest_bound():

@@ -12,6 +12,8 @@ HELPS, HURTS, NO_EFFECT = "helps", "hurts", "no effect"
 _LEVEL = 0.05
 _MARGINAL = 1.25
 """Standard errors from the threshold. Two runs then disagree unmarked 2.2% of the time at the very worst."""
+_EXACT_BELOW = 30
+"""Samples, under which the p-values given come from no normal approximation."""
 _BEYOND_DOUBT = 5
 """Standard errors: so many that looking after every pair of games adds next to no false alarms."""
 
@@ -42,10 +44,19 @@ class Verdict:
 
 
 def judge(
-    effect: float, low: float | None, high: float | None, p_value: float, comparisons: int, unit: str = "Elo"
+    effect: float,
+    ends: tuple[float | None, float | None],
+    p_value: float,
+    *,
+    samples: float,
+    comparisons: int,
+    unit: str = "Elo",
 ) -> Verdict:
     """One of so many verdicts that all hold at once 19 times in 20 (Bonferroni), from a 95% interval."""
-    threshold, distance = _standard_errors(_LEVEL / comparisons), _standard_errors(p_value)
+    (low, high), distance = ends, _standard_errors(p_value)
+    threshold = _standard_errors(_LEVEL / comparisons)
+    # Measure the spread about 0, not about the mean: a small sample that leans one way looks too sure.
+    threshold /= math.sqrt(1 - threshold**2 / max(samples, _EXACT_BELOW))
     kind = NO_EFFECT if distance <= threshold else HELPS if effect > 0 else HURTS
     bound = math.inf
     if low is not None and high is not None and not math.isnan(low + high):
@@ -56,13 +67,22 @@ def judge(
 
 def judge_matches(rows: Sequence[Row]) -> list[Verdict]:
     """Of all the matches that answer one question."""
-    return [judge(row["elo"], row["elo_low"], row["elo_high"], row["p_value"], len(rows)) for row in rows]
+    return [
+        judge(
+            row["elo"],
+            (row["elo_low"], row["elo_high"]),
+            row["p_value"],
+            samples=row["games"] / 2,
+            comparisons=len(rows),
+        )
+        for row in rows
+    ]
 
 
 def precise_to(margin: float, *, or_decided: bool = False) -> Callable[[EloEstimate], bool]:
     """For `play_match(until=...)`: the interval is within ± `margin` Elo, or the verdict is beyond doubt.
 
-    Stopping by the interval's width, wherever it lies, leaves its coverage as it is (Chow and Robbins).
+    Stopping by the interval's width, wherever it lies, all but keeps its coverage (Chow and Robbins).
     """
 
     def is_enough(rating: EloEstimate) -> bool:

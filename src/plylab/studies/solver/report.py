@@ -12,7 +12,7 @@ from plylab.pipeline.report.prose import capital, code, listing, number, paragra
 from plylab.studies.solver.published import LENGTHS_SOURCE, PERFECT_PLAY, WINNERS_SOURCE
 from plylab.studies.solver.settings import SolverStudy
 from plylab.studies.verdict_prose import summed_up
-from plylab.studies.verdicts import HELPS, HURTS, Verdict, judge
+from plylab.studies.verdicts import HELPS, HURTS, NO_EFFECT, Verdict, judge
 
 TITLE = "Connect Four against perfect play"
 INTRO = (
@@ -145,7 +145,7 @@ def _deeper(grades: pd.DataFrame, steps: pd.DataFrame) -> Answer:
             f"{steps.spoiled.sum():,} new ones.",
         ),
         Chart("depth", f"Mistakes go from {span}", data, lines(data, ylim=(0, None)))
-        if significant.any()
+        if any(verdict.kind != NO_EFFECT for verdict in verdicts)
         else None,
         table,
         "Each step compares two depths on the same positions, by McNemar's exact test, corrected for the "
@@ -158,7 +158,7 @@ def _judge_step(step: pd.Series, positions: int, comparisons: int) -> Verdict:
     unchanged = positions - step.mended - step.spoiled
     gain = mean_of([100] * (step.mended + 1) + [-100] * (step.spoiled + 1) + [0] * unchanged)
     ends = gain.estimate - gain.margin, gain.estimate + gain.margin
-    return judge(gain.estimate, *ends, step.p_value, comparisons, "points")
+    return judge(gain.estimate, ends, step.p_value, samples=positions, comparisons=comparisons, unit="points")
 
 
 def _judge_depth(steps: pd.DataFrame, verdicts: list[Verdict]) -> str:
