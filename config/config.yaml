@@ -138,7 +138,7 @@ chess:
   games: 0                    # or, unless 0, each has just so many games, at most 100,000
   nodes: 1000                 # a move, where both sides get equal effort; 100 to 10^7
   quiescence_depths: []       # rate quiescence at these depths too, at most 12
-  evaluations: [weights, material, full]  # each plays each
+  evaluations: [material, full]  # each plays each; there is also weights
   depths: [2, 3, 4]           # each plays one ply less; 2 to 12
   switches: [killers, history, extensions, null_move, reductions, futility]  # each is turned off alone
   cost_depth: 7               # the nodes to reach this depth (2 to 12), with and without each switch,

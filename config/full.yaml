@@ -91,6 +91,7 @@ chess:
   margin: 15
   nodes: 3000
   quiescence_depths: [3]
+  evaluations: [weights, material, full]
   depths: [2, 3, 4, 5, 6]
   cost_depth: 8
   cost_positions: 60

@@ -68,7 +68,6 @@ chess:
   horizon_depth: 3
   games: 2
   nodes: 300
-  evaluations: [material, full]
   depths: [2]
   switches: [reductions]
   cost_depth: 4

@@ -81,7 +81,7 @@ def test_empty_tables_give_no_answers():
 
 
 def test_longer_lists_leave_other_jobs_unchanged():
-    few = ChessStudy(depths=[3], evaluations=["weights", "full"], switches=["history"])
+    few = ChessStudy(depths=[3], evaluations=["full", "material"], switches=["history"])
     jobs = list(ChessStudy().jobs())
     assert all(job in jobs for job in few.jobs())
     assert len({job.name for job in jobs}) == len(jobs)
