@@ -74,7 +74,7 @@ connect4:
   positions:           # the cost of one search, on a common set of positions
     agents: [minimax, alphabeta, table, deepening, ordered, pvs, mtdf]
     count: 30          # up to 2,000
-    max_depth: 12      # up to 20
+    max_depth: 10      # up to 20
     max_nodes: 200000  # an agent goes no deeper once a search takes this many on average; up to 1e8
 
 solver:
@@ -82,7 +82,7 @@ solver:
   # Empty boards to solve, as columns x rows, of at most 45 cells. The standard 7x6 takes about 15 s.
   boards: [4x4, 5x4, 6x4, 7x4, 8x4, 5x5, 6x5, 7x5, 5x6, 6x6, 6x7]
   table_mb: 64     # the solver's table for those boards, 2 to 4096
-  positions: 2000  # solved 7x6 positions to grade moves on, half won and half drawn; 2 to 50,000
+  positions: 1000  # solved 7x6 positions to grade moves on, half won and half drawn; 2 to 50,000
   min_discs: 14    # discs in those positions, 8 to 32; fewer take longer to solve
   max_discs: 28
   # Agents to grade, with budgets up to depth 20 (minimax 9), 1s or 10000000n. A .py file is fine too.
@@ -136,7 +136,7 @@ chess:
   horizon_depth: 6
   margin: 50                  # a match ends once its 95% interval is within so many Elo; 2 to 1,000
   games: 0                    # or, unless 0, each has just so many games, at most 100,000
-  nodes: 1000                 # a move, where both sides get equal effort; 100 to 10^7
+  nodes: 500                  # a move, where both sides get equal effort; 100 to 10^7
   quiescence_depths: []       # rate quiescence at these depths too, at most 12
   evaluations: [material, full]  # each plays each; there is also weights
   depths: [2, 3, 4]           # each plays one ply less; 2 to 12

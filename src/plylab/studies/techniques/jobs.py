@@ -74,7 +74,7 @@ def time_searches(game: str, techniques: list[str], nodes: int, rounds: int, see
 
 
 def _ratios(ours: list[Row], theirs: list[Row]) -> Row:
-    row = {}
+    row: Row = {}
     for name, column in (("node_ratio", "nodes"), ("time_ratio", "search_ms")):
         ratio = geometric_mean(one[column] / other[column] for one, other in zip(ours, theirs, strict=True))
         row |= dict(zip((name, f"{name}_low", f"{name}_high"), ratio, strict=True))
