@@ -38,7 +38,7 @@ def run(folder, **block):
 def test_a_users_game_gets_a_whole_table(tmp_path):
     game = f"{EXAMPLES / 'domineering.py'}:5x5"
     frames, (first, longer) = run(tmp_path, games=game, techniques="pruning, ply", times="0.1ms, 0.2ms")
-    assert list(first.summary_table.Technique) == ["pruning", "one more ply"]
+    assert list(first.summary_table.Technique) == ["pruning", "a free extra ply"]
     assert first.table.shape == (2, 7)
     assert list(longer.table.Technique) == ["pruning at 0.1ms", "pruning at 0.2ms"]
     pruning, ply = frames["savings"].itertuples()

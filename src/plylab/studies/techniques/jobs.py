@@ -67,7 +67,7 @@ def time_searches(game: str, techniques: list[str], nodes: int, rounds: int, see
             if number:  # round 0 only touches the memory
                 rows[agent].append({"game": game, "agent": agent, "round": number, **costs})
     savings = [
-        {"game": game, "technique": name, "depth": depth, **_ratios(rows[first], rows[second])}
+        {"game": game, "technique": name, "depth": depth, "timed": True, **_ratios(rows[first], rows[second])}
         for name, (first, second) in pairings.items()
     ]
     return Measurement({"savings": savings, "rounds": [row for each in rows.values() for row in each]})
@@ -144,5 +144,6 @@ def _match(
     )
     row = {"game": game, "technique": technique, "time": time, "timed": bool(time), **match_row(match)}
     for side, costs in zip(("first", "second"), match.agents, strict=True):
-        row |= {f"{side}_{name}": getattr(costs, name) for name in ("depth", "nodes_per_move", "ms_per_move")}
+        row |= {f"{side}_depth": costs.depth, f"{side}_nodes_per_move": costs.nodes_per_move}
+        row[f"{side}_move_ms"] = costs.ms_per_move
     return row

@@ -110,10 +110,7 @@ def _caveats(matches: pd.DataFrame, margin: float) -> str:
         notes.append(f"`most_games` ran out before ± {margin:g} Elo for {listing(matches.title[short])}.")
     for row in matches[matches.time != ""].itertuples():
         allowed = 1000 * _MOST_OVERRUN * (parse_budget(row.time).seconds or 0)
-        if (
-            max(row.first_ms_per_move, row.second_ms_per_move) > allowed
-            or min(row.first_depth, row.second_depth) < 1
-        ):
+        if max(row.first_move_ms, row.second_move_ms) > allowed or min(row.first_depth, row.second_depth) < 1:
             return " ".join([*notes, f"**{row.time} is too short for this game**: set longer `times`."])
     return " ".join(notes)
 

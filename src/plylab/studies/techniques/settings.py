@@ -29,7 +29,7 @@ TECHNIQUES = {
     "ordering": Technique("ordering", ("ordered:{}", "deepening:{}"), ("star2:{}", "star1:{}")),
     "pvs": Technique("PVS", ("pvs:{}", "ordered:{}")),
     "mtdf": Technique("MTD(f)", ("mtdf:{}", "ordered:{}")),
-    PLY: Technique("one more ply", ("ordered:{}", "ordered:{}"), ("star2:{}", "star2:{}")),
+    PLY: Technique("a free extra ply", ("ordered:{}", "ordered:{}"), ("star2:{}", "star2:{}")),
 }
 _MOVES_A_GAME = 35
 

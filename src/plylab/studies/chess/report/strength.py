@@ -26,6 +26,7 @@ _FACTORS = {
     "ply": ("One more ply", "at depth {}", "depth {}"),
 }
 """The subject of a sentence, and a match's name there and in a table."""
+_WIDE_BOUND = 50
 _SWITCHES = {
     "killers": ("the killer heuristic", "tries first the moves that refuted a sibling position"),
     "history": ("history ordering", "sorts moves by their past success"),
@@ -80,6 +81,8 @@ def switches(matches: pd.DataFrame, costs: pd.DataFrame, settings: ChessStudy) -
     table = _table(matches, {"Technique": names, "What it does": meanings})
     table.insert(2, heading, [with_ends(*row) for row in ratios.itertuples(index=False)])
     verdict = f"At {settings.nodes:,} nodes a move, {summed_up(names, matches.verdict)}."
+    if any(each.kind == NO_EFFECT and each.bound > _WIDE_BOUND for each in matches.verdict):
+        verdict += " `config/full.yaml` plays enough games to find smaller effects."
     return Answer(
         "Which of the engine's techniques earn their keep?",
         paragraphs(verdict, f"{saving}, which is the largest saving." if low > 1 else ""),
