@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# Large samples and the record attempts, laid over config.yaml. It takes over an hour of CPU time.
+# Large samples and the record attempts, laid over config.yaml. It takes hours of CPU time.
 #   snakemake --cores 16 --configfile config/full.yaml
 
 results_dir: results/full

@@ -66,7 +66,9 @@ def _verdicts(
     return Answer(
         f"What is each search technique worth in {_named(game)}?",
         paragraphs(
-            f"{answer} {_WHY}", f"{_caveats(matches, settings.margin)} {longer}", _grading(grades, settings)
+            f"{answer} {_WHY}" if index == 0 else answer,
+            f"{_caveats(matches, settings.margin)} {longer}",
+            _grading(grades, settings),
         ),
         _chart(f"elo-{index + 1}", matches, matches.title, f"at {time} a move"),
         table,
@@ -150,9 +152,8 @@ def _chart(name: str, matches: pd.DataFrame, names: pd.Series, setting: str) -> 
     data = matches.assign(name=names)[["name", "elo", "elo_low", "elo_high"]]
     data = data.set_axis(["Technique", "Elo gained", "Low", "High"], axis=1)
     helps, hurts = (sum(verdict.kind == kind for verdict in matches.verdict) for kind in (HELPS, HURTS))
-    title = (
-        f"{label(matches.game.iloc[0])} {setting}: {helps} of {len(matches)} changes help, and {hurts} hurt"
-    )
+    found = f"{helps} helpful and {hurts} harmful among {len(matches)} techniques"
+    title = f"{label(matches.game.iloc[0])} {setting}: {found}"
     return Chart(name, title, data, dots(data, level=0))
 
 
