@@ -85,10 +85,10 @@ def _verdicts(
 
 def _in_play(matches: pd.DataFrame, grades: pd.DataFrame) -> dict[str, list[str]]:
     rows = list(matches.itertuples())
-    columns = {"Plies gained": [f"{row.first_depth - row.second_depth:+.2f}" for row in rows]}
+    columns = {"Plies gained": [f"{row.first_depth - row.second_depth:+z.2f}" for row in rows]}
     if len(grades):
         columns["Right moves (gain)"] = [
-            f"{row.right:.1%} ({100 * row.gain:+.1f} ± {100 * row.gain_margin:.1f})"
+            f"{row.right:.1%} ({100 * row.gain:+z.1f} ± {100 * row.gain_margin:.1f})"
             for row in matches[["technique", "time"]].merge(grades).itertuples()
         ]
     return columns | {"Elo": [rating_text(row) for row in rows], "Verdict": list(map(str, matches.verdict))}
