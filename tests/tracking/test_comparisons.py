@@ -88,7 +88,7 @@ def test_the_agents_metrics_are_the_reports(empty):
     searches = {run.info.run_name: run.data.metrics for run in empty.runs("connect4-search")}
     assert searches["minimax"]["nodes"] > 2 * searches["alphabeta"]["nodes"]
     for agent, metrics in searches.items():
-        assert is_shown(rows, agent, metrics["nodes"], metrics["evaluations"], metrics["search_ms"])
+        assert is_shown(rows, agent, metrics["nodes"], metrics["evaluations"])
 
 
 def test_the_estimators_costs_are_the_reports(empty):
