@@ -19,19 +19,15 @@ from numba.core.bytecode import FunctionIdentity
 from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import ConcreteTemplate, infer_global
-from numba.extending import lower_builtin, register_jitable
+from numba.extending import lower_builtin
 
 from plylab.errors import InputError
 from plylab.native.cache import KernelCache
 from plylab.native.complaints import plain_complaint
-from plylab.native.guards import GuardingCompiler
+from plylab.native.inlining import OPTIONS, inline_as
 from plylab.native.stopwatch import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# Nothing calls our code from C, and numba's wrapper for that would compile each helper a second time.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INLINE_OPTIONS = {**_OPTIONS, "forceinline": True, "pipeline_class": GuardingCompiler}
 
 
 # numba numbers its symbols from 1 in each process, so code cached by two processes could share a name.
@@ -45,7 +41,7 @@ os.register_at_fork(after_in_child=_renumber_symbols)
 
 class _Kernel(CPUDispatcher):
     def __init__(self, function: Callable[..., Any]) -> None:
-        options = {**_OPTIONS, "nopython": True, "nogil": True, "forceinline": False}  # else inherited
+        options = {**OPTIONS, "nopython": True, "nogil": True, "forceinline": False}  # else inherited
         super().__init__(function, locals={}, targetoptions=options)
         self._cache = KernelCache(function)
         # A recursive kernel specialised on a literal argument crashes the process that loads it.
@@ -83,7 +79,8 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Make a helper that is inlined into compiled callers, and stays plain Python for all others."""
-    return cast(Function, register_jitable(**INLINE_OPTIONS)(function))
+    inline_as(function, lambda *_arguments, **_named: function)
+    return function
 
 
 def pasted(function: Function) -> Function:

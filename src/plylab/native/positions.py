@@ -14,10 +14,11 @@ from typing import Any, TypeVar, cast
 
 from numba import types
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
-from numba.extending import lower_builtin, overload
+from numba.extending import lower_builtin
 
 from plylab.native.fingerprint import fingerprint
-from plylab.native.jit import INLINE_OPTIONS, Function, inline
+from plylab.native.inlining import inline_as
+from plylab.native.jit import Function, inline
 from plylab.native.random import hash_words
 
 PositionClass = TypeVar("PositionClass", bound=type)
@@ -69,7 +70,7 @@ def hook(default: Function) -> Function:
         return getattr(position.instance_class, name, default)
 
     choose.__signature__ = inspect.signature(default)  # type: ignore[attr-defined]
-    overload(call, strict=False, jit_options=INLINE_OPTIONS)(choose)
+    inline_as(call, choose)
     return cast(Function, call)
 
 
@@ -90,7 +91,7 @@ def only_with(method: str, otherwise: Callable[..., Any]) -> Callable[[Function]
             return function if hasattr(position.instance_class, method) else otherwise
 
         choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-        overload(call, strict=False, jit_options=INLINE_OPTIONS)(choose)
+        inline_as(call, choose)
         return cast(Function, call)
 
     return decorate

@@ -5,14 +5,14 @@ from typing import TypeAlias
 
 import numpy as np
 from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import overload
 from numpy.typing import NDArray
 
 from plylab.errors import InputError
 from plylab.games.failures import explained
 from plylab.games.hooks import without_counters
 from plylab.games.protocol import Game, MoveBuffer, Position
-from plylab.native.jit import INLINE_OPTIONS, inline, kernel
+from plylab.native.inlining import inline_as
+from plylab.native.jit import inline, kernel
 from plylab.native.memory import Words
 
 Rows: TypeAlias = NDArray[np.int64]
@@ -35,7 +35,6 @@ def load_position(like: Position, rows: Rows, row: int) -> Position:
     return type(like)(*rows[row].tolist())
 
 
-@overload(load_position, strict=False, jit_options=INLINE_OPTIONS)
 def _compile_load_position(like, rows, row):  # type: ignore[no-untyped-def]
     def load(like, rows, row):  # type: ignore[no-untyped-def]
         for field in range(len(like)):
@@ -43,6 +42,9 @@ def _compile_load_position(like, rows, row):  # type: ignore[no-untyped-def]
         return like
 
     return load
+
+
+inline_as(load_position, _compile_load_position)
 
 
 @inline
