@@ -15,6 +15,7 @@ from benchmarks.harness import CONNECT4_OPENINGS, KIWIPETE, MIDDLEGAMES, Line
 
 ROUNDS = 7
 _FOLDER = Path(__file__).parent
+_DOMINEERING = _FOLDER.parent / "examples" / "domineering.py"
 
 
 class Case(NamedTuple):
@@ -56,12 +57,13 @@ CASES = {
     "perft chess": Case("exact_perft", ("chess", 5), {"hash_mb": 0}, (KIWIPETE, *MIDDLEGAMES[1:3])),
     "perft chess hashed": Case("exact_perft", ("chess", 7), {"hash_mb": 64}),
     "perft connect4": Case("exact_perft", ("connect4", 10), {"hash_mb": 0}),
+    "perft domineering": Case("exact_perft", (f"{_DOMINEERING}:6x6", 6), {"hash_mb": 0}),
     "solve stones": Case("solve", ("stones:5000000",)),
     "solve coins": Case("solve", ("coins:5000,take=50",)),
     "solve coins misere": Case("solve", ("coins:40,play=misere",)),
     "solve chomp": Case("solve", ("chomp:16x16",)),
     "solve connect4": Case("solve", ("connect4",), {}, ("4453362211", "443525447")),
-    "solve domineering": Case("solve", (str(_FOLDER.parent / "examples" / "domineering.py:5x6"),)),
+    "solve domineering": Case("solve", (f"{_DOMINEERING}:5x6",)),
     **_estimates("chess", 12, plain=200_000, best=200_000, variance=200_000),
     **_estimates("connect4", 20, plain=1_000_000, best=200_000, variance=500_000),
 }
