@@ -3,9 +3,9 @@ import logging
 import pytest
 
 from plylab import best_move, load_game
+from plylab.agents import searcher
 from plylab.agents.spec import parse_agent
 from plylab.arena.unbudgeted import announce_long_search
-from plylab.search import root, searcher
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from plylab.search import root, searcher
     ],
 )
 def test_a_hopeless_start_is_refused_with_its_limit_and_no_search(cli, monkeypatch, command, limit):
-    monkeypatch.delattr(root.Root, "compile")
+    monkeypatch.delattr(searcher.Searcher, "_compile")
     finished = cli(*command.split())
     [line] = finished.err.splitlines()
     assert (finished.code, limit in line) == (2, True)
