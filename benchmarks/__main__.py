@@ -8,7 +8,17 @@ from importlib import import_module
 from benchmarks import beside
 from benchmarks.harness import Line, MissingPeerError, Options
 
-TOPICS = ("chess_engine", "dice", "estimation", "impartial", "perft", "search", "solver", "timings")
+TOPICS = (
+    "chess_engine",
+    "dice",
+    "estimation",
+    "impartial",
+    "matches",
+    "perft",
+    "search",
+    "solver",
+    "timings",
+)
 
 
 def show(lines: Iterable[Line]) -> None:

@@ -19,11 +19,11 @@ def static_score(state: State, position: Position, ply: int) -> Score[int]:
     """The value of a position without any search."""
     if _is_finished(state, position, ply):
         return final_score(position, ply)
-    return Score(_evaluate(state, position), UNPROVEN)
+    return Score(static_evaluation(state, position), UNPROVEN)
 
 
 @inline
-def _evaluate(state: State, position: Position) -> int:
+def static_evaluation(state: State, position: Position) -> int:
     state.evaluations += 1
     return max(-MAX_EVALUATION, min(position.evaluate(state.heuristic), MAX_EVALUATION))
 
@@ -36,8 +36,8 @@ def _is_finished(state: State, position: Position, ply: int) -> bool:
     return False
 
 
-# A large game has long methods, so all but `static_score` share one compiled copy of these.
-evaluate, is_finished = kernel(_evaluate), kernel(_is_finished)
+# A large game has long methods, so all but the leaves share one compiled copy of these.
+evaluate, is_finished = kernel(static_evaluation), kernel(_is_finished)
 
 
 @inline

@@ -33,11 +33,12 @@ def _open_lines(shape: Shape, discs: Bitboard, blockers: Bitboard) -> tuple[int,
     upright, stacked = line_starts(shape.cells ^ blockers, 1), discs & discs >> 1  # these fill from below
     value, threats = popcount(upright) + _PAIR * popcount(upright & stacked), (stacked & discs >> 2) << 3
     for step in steps(shape)[1:]:
-        lines = line_starts(shape.cells ^ blockers, step)
+        blocked = blockers | blockers >> step
+        lines = line_starts(shape.cells, step) & ~(blocked | blocked >> 2 * step)
         either, both = discs | discs >> step, discs & discs >> step
-        two_or_more = both | both >> 2 * step | either & either >> 2 * step
-        value += popcount(lines) + _PAIR * popcount(lines & two_or_more)
-        three = lines & (both & either >> 2 * step | either & both >> 2 * step)
+        one_half_full, both_halves_begun = both | both >> 2 * step, either & either >> 2 * step
+        value += popcount(lines) + _PAIR * popcount(lines & (one_half_full | both_halves_begun))
+        three = lines & one_half_full & both_halves_begun
         three |= three << step
         threats |= three | three << 2 * step
     return value, threats & (shape.cells ^ discs ^ blockers)

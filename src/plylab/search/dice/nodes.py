@@ -7,7 +7,7 @@ from plylab.native.jit import inline, kernel, pasted
 from plylab.search.algorithm import Algorithm
 from plylab.search.deepening import Iteration
 from plylab.search.dice.transposition import Entry
-from plylab.search.leaves import check_length, evaluate, is_finished
+from plylab.search.leaves import check_length, is_finished, static_evaluation
 from plylab.search.nodes import Search, list_moves, shuffle
 from plylab.search.score import UNPROVEN, Score
 from plylab.search.state import NO_MOVE, State, moves_at
@@ -28,7 +28,7 @@ def static_score(state: State, position: DicePosition, ply: int) -> Score[float]
     if count_rolls(state, position) == 0 and is_finished(state, position, ply):
         return final_score(position, ply)
     check_length(state, position, ply)
-    return Score(evaluate(state, position) / MAX_EVALUATION, UNPROVEN)
+    return Score(static_evaluation(state, position) / MAX_EVALUATION, UNPROVEN)
 
 
 @inline
