@@ -52,9 +52,10 @@ def star2(
     moves = generate_moves(state, position, ply)
     if len(moves) == 0:
         return final_score(position, ply)
-    state.expanded += part != _OTHER_MOVES
     best, slot = Score(WORST.value, ply), ply * state.max_rolls + roll
-    for move in _shortlist(state, position, moves, depth, ply, part, state.roll_moves[slot]):
+    shortlist = _shortlist(state, position, moves, depth, ply, part, state.roll_moves[slot])
+    state.expanded += part != _OTHER_MOVES
+    for move in shortlist:
         child = make_move(state, position, move, ply)
         score = search_child(_all_moves, state, child, depth - 1, ply + 1, alpha, beta)
         if score.value > best.value and (score.value > alpha or part != _OTHER_MOVES):
